@@ -1,0 +1,1 @@
+npcsim_layer(core HOT PUBLIC fmt::fmt Threads::Threads)

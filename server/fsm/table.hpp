@@ -1,0 +1,71 @@
+// Machines compiled for running: states numbered parents first, and a dense state × event table.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/ids.hpp"
+#include "fsm/machine.hpp"
+
+namespace npcsim::fsm {
+
+struct StateRow {
+  StateId parent = kNoState;
+  StateId end = 0;             // the states inside this one are those after it and before `end`
+  StateId initial = kNoState;  // kNoState for an innermost state
+  std::uint16_t machine = 0;
+  StateKey key = kRoot;                     // in that machine
+  TransitionId first_next = kNoTransition;  // the first `next` to try, its parents' included
+  std::vector<TransitionId> timers;         // its own After and Every transitions, as written
+  std::string path;                         // "escapee.go"; empty for a root
+  std::string full_name;                    // "tag.escapee.go"; "tag" for a root
+};
+
+struct TransitionRow {
+  Trigger trigger = Trigger::Event;
+  EventId event = kNoEvent;
+  StateId source = kNoState;  // the declaring state
+  StateId target = kNoState;
+  StateId kept = kNoState;                 // the innermost state that is not left; kNoState without a target
+  TransitionId otherwise = kNoTransition;  // tried if the guard fails: a later one of `source`, or a parent's
+  std::uint32_t index = 0;                 // among the transitions of `source`
+};
+
+class Table {
+ public:
+  Table() = default;
+  // Events are numbered by first mention. Throws InputError past the limits on states, events and cells.
+  explicit Table(std::span<const Machine> machines);
+
+  std::span<const StateRow> states() const { return states_; }
+  std::span<const TransitionRow> transitions() const { return transitions_; }
+  std::span<const std::string> events() const { return events_; }
+  const StateRow& state(StateId id) const { return states_[id]; }
+  const TransitionRow& transition(TransitionId id) const { return transitions_[id]; }
+  StateId root(std::size_t machine) const { return roots_[machine]; }
+
+  std::optional<StateId> find_state(std::string_view full_name) const;
+  std::optional<EventId> find_event(std::string_view name) const;
+  bool holds(StateId outer, StateId inner) const { return inner >= outer && inner < states_[outer].end; }
+  // Where entering `id` ends, going down through `initial`.
+  StateId innermost(StateId id) const;
+
+  // The first transition to try, its parents' included. An event past `events()` has none.
+  TransitionId answer(StateId id, EventId event) const {
+    return event < event_count_ ? cells_[id * event_count_ + event] : kNoTransition;
+  }
+
+ private:
+  std::vector<StateRow> states_;
+  std::vector<TransitionRow> transitions_;
+  std::vector<std::string> events_;
+  std::vector<StateId> roots_;
+  std::vector<TransitionId> cells_;
+  std::size_t event_count_ = 0;
+};
+
+}  // namespace npcsim::fsm
