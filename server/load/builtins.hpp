@@ -1,0 +1,22 @@
+// The scenarios that are compiled into the program.
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace npcsim::load {
+
+struct BuiltinFile {
+  std::string_view path;  // "tag/scenario.toml"
+  std::string_view bytes;
+};
+
+// In the order of their paths. The build generates this from scenarios/.
+std::span<const BuiltinFile> builtin_files();
+
+// In alphabetical order.
+std::vector<std::string> builtin_names();
+
+}  // namespace npcsim::load

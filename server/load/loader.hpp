@@ -1,0 +1,64 @@
+// Files in, a Scenario out. Code stays text here: `program::compile` checks it.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "core/error.hpp"
+#include "program/scenario.hpp"
+
+namespace npcsim::load {
+
+using Settings = std::vector<std::pair<std::string, std::string>>;
+
+struct Request {
+  std::string scenario;  // a built-in's name, a .toml or .csv file, or a folder with a scenario.toml
+  Settings settings;     // --set
+  std::optional<std::string> map;
+  std::optional<std::string> layer;
+  friend bool operator==(const Request&, const Request&) = default;
+};
+
+// All that is needed to load a scenario again: the bytes of every file read, a built-in's too, by path.
+struct Bundle {
+  Request request;
+  std::map<std::string, std::string> files;
+  friend bool operator==(const Bundle&, const Bundle&) = default;
+};
+
+// Functions of the host program. They come first in `Scenario::functions`, in this order.
+struct Natives {
+  std::vector<std::string> names;
+  program::ExtensionFactory make_extension;
+};
+
+struct Loaded {
+  Bundle bundle;
+  program::Scenario scenario;
+};
+
+// These three throw an InputError that holds every error found.
+Loaded load_request(const Request& request, const Natives& natives = {});
+// Never touches the disk.
+Loaded load_bundle(Bundle bundle, const Natives& natives = {});
+// `text` stands in for the file `request.scenario`; the files that it names are read from the disk.
+Loaded load_text(std::string_view text, const Request& request = {"scenario.toml"}, const Natives& natives = {});
+
+struct Attempt {
+  Loaded loaded;                        // with errors, as much as could be read
+  std::vector<Diagnostic> errors;       // in the order of their files and lines
+  bool can_compile = false;             // enough was read for `program::compile`'s errors to be worth showing
+  std::vector<std::string> disk_paths;  // every file read or looked for
+};
+
+// Like `load_request`, but bad input does not throw.
+Attempt try_load(const Request& request, const Natives& natives = {});
+
+// The same scenario with these settings in place of its own. It reads nothing, and shares the map.
+program::Scenario with_settings(program::Scenario scenario, const Settings& settings);
+
+}  // namespace npcsim::load
