@@ -3,11 +3,14 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
+#include "core/function_ref.hpp"
 #include "core/source.hpp"
 
 namespace npcsim::fsm {
@@ -48,6 +51,14 @@ struct State {
   Behaviour behaviour;
 };
 
+// A transition that an edit took out, and the path of the state that had it.
+struct RemovedTransition {
+  std::string from;
+  Transition transition;
+};
+
+using GuardTest = FunctionRef<bool(const SourceText& guard)>;
+
 // A refused edit throws InputError and changes nothing.
 class Machine {
  public:
@@ -67,6 +78,42 @@ class Machine {
   StateKey add_state(StateKey parent, std::string name, Location where = {});
   void set_initial(StateKey parent, StateKey child);
   void add_transition(StateKey from, Transition transition);
+  // `index` is its place in `state(from).transitions`.
+  Transition remove_transition(StateKey from, std::size_t index);
+  // Takes out, and gives back, every transition that leads from or to the state or one inside it.
+  std::vector<RemovedTransition> disconnect(StateKey key);
+  // Also removes the states inside it. Refused while `disconnect` would find anything.
+  // If it was current, its parent is entered afresh.
+  void remove_state(StateKey key);
+
+  // Whether `inner` is `outer` or lies inside it.
+  bool holds(StateKey outer, StateKey inner) const;
+  // Where entering the state ends, going down through `resume` and `initial`.
+  StateKey innermost(StateKey key) const;
+
+  // Always an innermost state; at first, the one that the root leads down to.
+  StateKey current() const { return innermost(current_); }
+  void set_current(StateKey key);
+  // Where `event` would lead from the current state. Without `holds_now`, guarded transitions are passed over.
+  StateKey output(std::string_view event, GuardTest holds_now = {}) const;
+  // Goes to that state, and returns it.
+  StateKey take(std::string_view event, GuardTest holds_now = {});
+
+ private:
+  struct Entry {
+    State state;
+    std::optional<StateKey> last_child;  // for `resume`
+    bool removed = false;
+  };
+
+  State& edit(StateKey key);
+  std::vector<StateKey> subtree(StateKey top) const;
+  bool touches(StateKey top, StateKey from, const Transition& transition) const;
+  std::string display_name(StateKey key) const;
+
+  std::vector<Entry> entries_;  // by key; keys are never reused
+  std::map<std::pair<StateKey, std::string>, StateKey> by_parent_and_name_;
+  StateKey current_ = kRoot;
 };
 
 }  // namespace npcsim::fsm

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -30,13 +32,17 @@ struct TransitionRow {
   EventId event = kNoEvent;
   StateId source = kNoState;  // the declaring state
   StateId target = kNoState;
-  StateId kept = kNoState;                 // the innermost state that is not left; kNoState without a target
+  StateId kept = kNoState;  // the innermost state that is not left; kNoState if all are, or without a target
   TransitionId otherwise = kNoTransition;  // tried if the guard fails: a later one of `source`, or a parent's
   std::uint32_t index = 0;                 // among the transitions of `source`
 };
 
 class Table {
  public:
+  static constexpr std::size_t kMaxStates = 65'000;
+  static constexpr std::size_t kMaxEvents = 65'000;
+  static constexpr std::size_t kMaxCells = std::size_t{1} << 24;
+
   Table() = default;
   // Events are numbered by first mention. Throws InputError past the limits on states, events and cells.
   explicit Table(std::span<const Machine> machines);
@@ -60,12 +66,20 @@ class Table {
   }
 
  private:
+  void add_states(const Machine& machine, std::vector<StateId>& ids);
+  void add_transitions(const Machine& machine, std::span<const StateId> ids);
+  EventId add_event(const Transition& transition);
+  StateId kept_by(StateId source, StateId target) const;
+  void fill_cells();
+
   std::vector<StateRow> states_;
   std::vector<TransitionRow> transitions_;
   std::vector<std::string> events_;
   std::vector<StateId> roots_;
   std::vector<TransitionId> cells_;
   std::size_t event_count_ = 0;
+  std::map<std::string, StateId, std::less<>> state_ids_;
+  std::map<std::string, EventId, std::less<>> event_ids_;
 };
 
 }  // namespace npcsim::fsm

@@ -1,0 +1,1 @@
+npcsim_layer(fsm HOT USES core)
