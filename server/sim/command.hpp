@@ -1,0 +1,58 @@
+// Changes from outside. They use names, not numbers, so that they mean the same in a recording and after a reload.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <variant>
+
+#include "core/value.hpp"
+
+namespace npcsim::sim {
+
+struct SendEvent {
+  std::variant<NpcId, std::string> to;  // an NPC, or a selector without `where`
+  std::string event;
+  Fixed value = 0;
+};
+
+// One of a machine's `vars`, `speed` or `think_every`.
+struct SetVariable {
+  NpcId npc = kNoNpc;
+  std::string name;
+  Value value;
+};
+
+struct SetWorldVariable {
+  std::string name;
+  Value value;
+};
+
+struct SpawnNpc {
+  std::string state;  // "machine" or "machine.path"
+  Point place;
+};
+
+struct RemoveNpc {
+  NpcId npc = kNoNpc;
+};
+
+struct SetWall {
+  Cell cell;
+  bool wall = true;
+};
+
+// While an NPC is controlled, its own calls to move do nothing and give false. Either change stops it.
+struct TakeOver {
+  NpcId npc = kNoNpc;
+  bool controlled = true;
+};
+
+// `go_to`, or `stop` without a goal.
+struct Steer {
+  NpcId npc = kNoNpc;
+  std::optional<Point> goal;
+};
+
+using Command = std::variant<SendEvent, SetVariable, SetWorldVariable, SpawnNpc, RemoveNpc, SetWall, TakeOver, Steer>;
+
+}  // namespace npcsim::sim

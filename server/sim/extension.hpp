@@ -1,0 +1,22 @@
+// How Lua and native functions plug in. Each worker has an Extension of its own, made when first needed.
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "core/value.hpp"
+
+namespace npcsim::sim {
+
+class Actor;
+
+class Extension {
+ public:
+  virtual ~Extension() = default;
+
+  // Runs one of Scenario::functions. The result may depend on the arguments and the actor alone, never on earlier
+  // calls. An InputError stops the run; the engine adds the tick and NPC, and the calling line if it has no place.
+  virtual Value call(Actor& actor, std::uint32_t function, std::span<const Value> arguments) = 0;
+};
+
+}  // namespace npcsim::sim

@@ -1,0 +1,75 @@
+// What a world tells those who watch it.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "core/value.hpp"
+
+namespace npcsim::sim {
+
+enum class Phase : std::uint8_t { Inputs, Think, Deliver, Move };
+
+// The living NPCs in storage order, which means nothing and changes. Valid until the world next changes.
+struct NpcColumns {
+  std::span<const NpcId> id;
+  std::span<const std::int32_t> x;  // as in Point
+  std::span<const std::int32_t> y;
+  std::span<const StateId> state;
+};
+
+struct TransitionRecord {
+  NpcId npc = kNoNpc;
+  NpcId sender = kNoNpc;
+  StateId from = kNoState;  // both innermost
+  StateId to = kNoState;
+  TransitionId transition = kNoTransition;  // none if a script chose the state
+};
+
+struct NamedValue {
+  std::string name;
+  Value value;
+  friend bool operator==(const NamedValue&, const NamedValue&) = default;
+};
+
+// Why a watched NPC did not take a transition.
+struct Remark {
+  NpcId npc = kNoNpc;
+  StateId state = kNoState;
+  EventId event = kNoEvent;  // none for `next` and timers
+  NpcId sender = kNoNpc;
+  TransitionId transition = kNoTransition;  // whose guard failed; none if nothing answers the event
+  std::vector<NamedValue> seen;             // by that guard
+};
+
+// A script's `print`.
+struct Message {
+  NpcId npc = kNoNpc;
+  std::string text;
+};
+
+struct NpcReport {
+  struct Timer {
+    TransitionId transition = kNoTransition;
+    Tick due = 0;
+    friend bool operator==(const Timer&, const Timer&) = default;
+  };
+
+  NpcId id = kNoNpc;
+  StateId state = kNoState;
+  Point position;
+  Tick next_think = 0;
+  std::uint32_t draws = 0;
+  bool arrived = false;
+  bool controlled = false;
+  std::optional<Cell> held;
+  std::vector<NamedValue> values;  // speed, think_every, time_in_state, then the machine's vars
+  std::vector<Timer> timers;
+  std::vector<StateId> resumes;  // the children that states with `resume` would return to
+  std::vector<Point> route;      // the waypoints left
+};
+
+}  // namespace npcsim::sim

@@ -1,0 +1,94 @@
+// A running simulation. One thread at a time may use a world; two worlds share nothing that changes.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/function_ref.hpp"
+#include "nav/grid.hpp"
+#include "program/program.hpp"
+#include "sim/command.hpp"
+#include "sim/observations.hpp"
+#include "sim/world_state.hpp"
+
+namespace npcsim::sim {
+
+// Only `seed` bears on results.
+struct WorldOptions {
+  std::uint64_t seed = 1;
+  unsigned threads = 1;
+  bool log_transitions = false;
+  std::uint32_t job_size = 16'384;  // NPCs in one worker's job; tests lower it to spread a few over threads
+  bool shuffle_storage = false;     // for tests: reorder storage and rebuild every index at each tick
+};
+
+struct Engine;
+
+// A scenario's mistake throws RunError. The world can then still be read, but not stepped.
+class World {
+ public:
+  // Runs tick 0.
+  World(std::shared_ptr<const program::Program> program, const WorldOptions& options);
+  // Continues a saved run, with its seed. Throws InputError if the state does not fit the program.
+  World(std::shared_ptr<const program::Program> program, const WorldState& state, const WorldOptions& options);
+  World(World&&) noexcept;
+  World& operator=(World&&) noexcept;
+  ~World();
+
+  // Runs the next tick. Commands apply in order; one that `refusal` objects to at its turn is skipped.
+  void step(std::span<const Command> commands = {}, FunctionRef<void(Phase)> phase_ended = {});
+  std::optional<std::string> refusal(const Command& command) const;
+  // A tick in which this event and those it causes are delivered, and nobody thinks or moves.
+  void feed(NpcId npc, std::string_view event);
+  // New rules from the next tick on, for the NPCs as they are. If it throws InputError, the old ones stay.
+  void reload(std::shared_ptr<const program::Program> program);
+  WorldState save() const;
+  // Goes back or ahead to a saved state, without preparing the map again.
+  void restore(std::shared_ptr<const program::Program> program, const WorldState& state);
+
+  const std::shared_ptr<const program::Program>& program() const;
+  std::uint64_t seed() const;
+  Tick tick() const;
+  // Costs a pass over all NPCs.
+  std::uint64_t hash() const;
+  // The id that the next SpawnNpc command gives.
+  NpcId next_id() const;
+  NpcColumns npcs() const;
+  // Where that NPC is in `npcs()`.
+  std::optional<std::size_t> find(NpcId npc) const;
+  std::optional<NpcReport> report(NpcId npc) const;
+  std::vector<NamedValue> world_variables() const;
+  const nav::Grid& walls() const;
+  const nav::Grid& open_cells() const;  // `walls`, less the cells that NPCs hold
+
+  std::span<const std::uint32_t> population() const;  // by StateId, those in its children included
+  std::span<const std::uint64_t> entered() const;     // by StateId
+  std::span<const std::uint64_t> taken() const;       // by TransitionId
+  std::uint64_t transition_count() const;             // of those with a target, and of scripts'
+
+  // As `subject`, if the code was compiled for one. A RunError from these leaves the world sound.
+  Value evaluate(const lang::Code& code, NpcId subject = kNoNpc, std::vector<NamedValue>* seen = nullptr) const;
+  std::vector<NpcId> select(const lang::Selector& selector) const;  // in id order
+
+  // Of the last tick alone.
+  std::span<const TransitionRecord> transitions() const;  // in the order taken, while they are logged
+  std::span<const Remark> remarks() const;                // on watched NPCs
+  std::span<const Message> messages() const;
+  std::span<const Cell> changed_cells() const;  // in `walls` or `open_cells`; read both anew after a reload or restore
+
+  void log_transitions(bool wanted);
+  void watch(std::vector<NpcId> npcs);
+
+ private:
+  std::unique_ptr<Engine> engine_;
+};
+
+// "tagged", "next", "after" or "script".
+std::string_view cause_of(const program::Program& program, const TransitionRecord& record);
+
+}  // namespace npcsim::sim
