@@ -1,0 +1,10 @@
+# Debian's pytest and protobuf modules belong to the system's Python, which may not be the first on PATH.
+find_program(NPCSIM_PYTHON python3 HINTS /usr/bin REQUIRED)
+
+file(GLOB files CONFIGURE_DEPENDS test_*.py)
+foreach(file ${files})
+  cmake_path(GET file STEM name)
+  string(REGEX REPLACE "^test_(.*)" "e2e.\\1" name ${name})
+  add_test(NAME ${name} COMMAND ${NPCSIM_PYTHON} -B -m pytest -q -rs -p no:cacheprovider ${file})
+  set_tests_properties(${name} PROPERTIES LABELS e2e TIMEOUT 600 ENVIRONMENT NPCSIM_BUILD_DIR=${PROJECT_BINARY_DIR})
+endforeach()
