@@ -1,0 +1,1 @@
+npcsim_layer(nav HOT PUBLIC npcsim_core)
