@@ -7,12 +7,16 @@ foreach(layer core fsm nav lang program sim script load inspect api replay verif
     list(APPEND uses ${layer})
   endif()
 endforeach()
-npcsim_layer(cli USES ${uses} PRIVATE CLI11::CLI11 spdlog::spdlog EXCLUDE main.cpp)
+set(waiting "")
+if(NOT TARGET npcsim_sim OR NOT TARGET npcsim_load)
+  set(waiting scenario_input.cpp summary.cpp trace.cpp run_command.cpp feed_command.cpp bench_command.cpp)
+endif()
+npcsim_layer(cli USES ${uses} PRIVATE CLI11::CLI11 spdlog::spdlog EXCLUDE main.cpp ${waiting})
 
 # The commands, in the order of `npcsim --help`. NAME_command.cpp defines make_NAME_command().
 set(commands "")
 foreach(command init check graph run feed serve test replay diff sweep merge bench map path manual)
-  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${command}_command.cpp)
+  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${command}_command.cpp AND NOT ${command}_command.cpp IN_LIST waiting)
     string(APPEND commands "COMMAND(${command})")
   endif()
 endforeach()

@@ -1,0 +1,28 @@
+// Joins the loader to the compiler.
+#include "cli/scenario_input.hpp"
+
+#include "cli/output.hpp"
+
+namespace npcsim::cli {
+
+load::Request to_request(const std::string& scenario, const ScenarioOptions& options) {
+  load::Request request{.scenario = scenario};
+  for (const Setting& setting : options.settings) request.settings.emplace_back(setting.name, setting.value);
+  if (!options.map.empty()) request.map = options.map;
+  if (!options.layer.empty()) request.layer = options.layer;
+  return request;
+}
+
+CompiledScenario load_scenario(const std::string& scenario, const ScenarioOptions& options) {
+  load::Loaded loaded = load::load_request(to_request(scenario, options));
+  return {.bundle = std::move(loaded.bundle), .program = program::compile(std::move(loaded.scenario))};
+}
+
+void require_safe_outputs(const load::Bundle& bundle, std::initializer_list<std::string_view> outputs) {
+  require_distinct_files(outputs);
+  for (const std::string_view output : outputs) {
+    for (const auto& [path, bytes] : bundle.files) require_distinct_files({path, output});
+  }
+}
+
+}  // namespace npcsim::cli
