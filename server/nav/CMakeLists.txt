@@ -1,1 +1,1 @@
-npcsim_layer(nav HOT PUBLIC npcsim_core)
+npcsim_layer(nav HOT USES core)

@@ -27,8 +27,8 @@ void transpose_block(BitBlock& block) {
 Grid::Grid(std::int32_t width, std::int32_t height, bool all_open)
     : width_(width),
       height_(height),
-      row_bits_(std::ptrdiff_t{(width + 63) / 64 + 1} * 64),
-      words_(static_cast<std::size_t>(row_bits_ / 64 * (height + 2) + 1)) {
+      row_bytes_(std::ptrdiff_t{(width + 63) / 64 + 1} * 8),
+      words_(static_cast<std::size_t>(row_bytes_ / 8 * (height + 2) + 1)) {
   assert(width >= 0 && width <= kMaxMapSide && height >= 0 && height <= kMaxMapSide);
   if (!all_open) return;
   for (std::int32_t y = 0; y < height; ++y) {

@@ -33,26 +33,22 @@ class Grid {
 
   // The cell must be on the map.
   void set_open(Cell cell, bool open) {
-    const std::size_t index = bit_index(cell.x, cell.y);
-    const std::uint64_t bit = std::uint64_t{1} << (index % 64);
-    words_[index / 64] = (words_[index / 64] & ~bit) | (open ? bit : 0);
+    std::uint64_t& word = word_at(cell.x, cell.y);
+    const std::uint64_t bit = std::uint64_t{1} << (cell.x & 63);
+    word = (word & ~bit) | (open ? bit : 0);
   }
 
   // Bit i, for i below kSpan, tells whether (x + i, y) is open. A blocked margin lets x run from -64 to the width,
   // and y from -1 to the height.
   std::uint64_t bits(std::int32_t x, std::int32_t y) const {
     static_assert(std::endian::native == std::endian::little);
-    const std::size_t index = bit_index(x, y);
     std::uint64_t word = 0;
-    std::memcpy(&word, reinterpret_cast<const char*>(words_.data()) + index / 8, sizeof word);
-    return word >> (index % 8);
+    std::memcpy(&word, reinterpret_cast<const char*>(words_.data()) + byte_index(x, y), sizeof word);
+    return word >> (x & 7);
   }
 
-  // Opens (x + i, y) for each bit i of `cells`. They must be on the map, and x a multiple of their number of bits.
-  void open_cells(std::int32_t x, std::int32_t y, std::uint64_t cells) {
-    const std::size_t index = bit_index(x, y);
-    words_[index / 64] |= cells << (index % 64);
-  }
+  // Opens (x + i, y) for each bit i of `cells`. They must be on the map, and within one aligned run of 64.
+  void open_cells(std::int32_t x, std::int32_t y, std::uint64_t cells) { word_at(x, y) |= cells << (x & 63); }
 
   std::size_t count_open() const;
   // The same map with x and y exchanged, whose rows are this one's columns.
@@ -62,13 +58,16 @@ class Grid {
   friend bool operator==(const Grid&, const Grid&) = default;
 
  private:
-  std::size_t bit_index(std::int32_t x, std::int32_t y) const {
-    return static_cast<std::size_t>((std::ptrdiff_t{y} + 1) * row_bits_ + x + 64);
+  std::ptrdiff_t byte_index(std::int32_t x, std::int32_t y) const {
+    return (std::ptrdiff_t{y} + 1) * row_bytes_ + (x >> 3) + 8;
+  }
+  std::uint64_t& word_at(std::int32_t x, std::int32_t y) {
+    return words_[static_cast<std::size_t>(byte_index(x, y)) / 8];
   }
 
   std::int32_t width_;
   std::int32_t height_;
-  std::ptrdiff_t row_bits_;  // with one blocked word, which is the margin of this row and of the next
+  std::ptrdiff_t row_bytes_;  // with one blocked word, which is the margin of this row and of the next
   std::vector<std::uint64_t> words_;
 };
 

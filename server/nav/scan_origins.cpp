@@ -1,0 +1,84 @@
+// Follows each straight direction back from the cell, and from all cells on the way both diagonals, many at a time.
+#include "nav/scan_origins.hpp"
+
+#include <algorithm>
+#include <bit>
+
+namespace npcsim::nav {
+namespace {
+
+// Traces back the scans that end in one straight direction. Its plane is the rows or the columns, whichever makes
+// that direction run along x.
+class Backtrack {
+ public:
+  Backtrack(const Walls& walls, Direction heading, FunctionRef<void(Cell, Direction)> found)
+      : heading_(heading),
+        transposed_(heading == South || heading == North),
+        plane_(transposed_ ? walls.columns : walls.rows),
+        ahead_(flipped(kSteps[heading]).x),
+        found_(found) {}
+
+  void from_round(Cell cell) const {
+    const Cell centre = flipped(cell);
+    for (std::int32_t y = centre.y - 1; y <= centre.y + 1; ++y) {
+      for (std::int32_t x = centre.x + ahead_; x != centre.x - 2 * ahead_; x -= ahead_) {
+        // An earlier cell of the three needs no trace of its own if that of the later one has passed it.
+        const bool covered = x != centre.x + ahead_ && passes({x, y}) && plane_.open({x + ahead_, y});
+        if (plane_.open({x, y}) && !covered) from({x, y});
+      }
+    }
+  }
+
+ private:
+  static constexpr std::int32_t kChunkCells = Grid::kSpan - 2;
+
+  Cell flipped(Cell cell) const { return transposed_ ? Cell{cell.y, cell.x} : cell; }
+
+  bool jumps(Cell cell) const {
+    const auto beside = [&](std::int32_t y) { return plane_.open({cell.x, y}) && !plane_.open({cell.x - ahead_, y}); };
+    return plane_.open({cell.x - ahead_, cell.y}) && (beside(cell.y - 1) || beside(cell.y + 1));
+  }
+
+  bool passes(Cell cell) const { return plane_.open(cell) && !jumps(cell); }
+
+  void from(Cell end) const {
+    Cell start = end;
+    while (plane_.open({start.x - ahead_, start.y}) && (start == end || !jumps(start))) start.x -= ahead_;
+    const std::int32_t last = std::max(start.x, end.x);
+    for (std::int32_t x = std::min(start.x, end.x); x <= last; x += kChunkCells) {
+      const std::uint64_t cells = low_bits(std::min(kChunkCells, last - x + 1));
+      follow_diagonals({x, end.y}, cells, -1);
+      follow_diagonals({x, end.y}, cells, 1);
+    }
+  }
+
+  // Steps `cells`, which lie from `first` on, back along the diagonal that leads ahead and by `down`. It reports those
+  // on the way that turn into that diagonal, and into the straight directions on both its sides.
+  void follow_diagonals(Cell first, std::uint64_t cells, std::int32_t down) const {
+    const Direction across = first_run({}, flipped({0, down})).direction;
+    for (; cells != 0; first = {first.x - ahead_, first.y - down}) {
+      const auto open = [&](std::int32_t dx, std::int32_t dy) { return plane_.bits(first.x + dx, first.y + dy); };
+      report(first, cells & open(-ahead_, 0) & open(0, down) & ~open(-ahead_, down), heading_);
+      report(first, cells & open(0, -down) & open(ahead_, 0) & ~open(ahead_, -down), across);
+      cells &= open(-ahead_, 0) & open(0, -down) & open(-ahead_, -down);
+    }
+  }
+
+  void report(Cell first, std::uint64_t cells, Direction heading) const {
+    for (; cells != 0; cells &= cells - 1) found_(flipped({first.x + std::countr_zero(cells), first.y}), heading);
+  }
+
+  Direction heading_;
+  bool transposed_;
+  const Grid& plane_;
+  std::int32_t ahead_;
+  FunctionRef<void(Cell, Direction)> found_;
+};
+
+}  // namespace
+
+void for_each_scan_origin(const Walls& walls, Cell cell, FunctionRef<void(Cell, Direction)> found) {
+  for (const Direction heading : kStraights) Backtrack(walls, heading, found).from_round(cell);
+}
+
+}  // namespace npcsim::nav

@@ -1,0 +1,1 @@
+npcsim_tests(nav THREADED LINK npcsim_nav)
