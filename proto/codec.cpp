@@ -84,13 +84,17 @@ void decode_arrivals(const NpcChanges& changes, Corner corner, std::vector<Dot>&
   if (changes.added_x_size() != count || changes.added_y_size() != count || changes.added_states_size() != count) {
     throw ProtocolError("a snapshot's lists of added NPCs differ in length");
   }
+  const std::vector<Dot> stayed = std::exchange(dots, {});
+  dots.reserve(stayed.size() + static_cast<std::size_t>(count));
+  auto next = stayed.begin();
   std::uint32_t id = 0;
   for (int at = 0; at < count; ++at) {
     if (__builtin_add_overflow(id, changes.added_ids(at), &id)) throw ProtocolError("an NPC's id is too large");
+    while (next != stayed.end() && next->id < id) dots.push_back(*next++);
     dots.push_back(
         {id, shifted(corner.x, changes.added_x(at)), shifted(corner.y, changes.added_y(at)), changes.added_states(at)});
   }
-  std::inplace_merge(dots.begin(), dots.end() - count, dots.end(), [](auto& a, auto& b) { return a.id < b.id; });
+  dots.insert(dots.end(), next, stayed.end());
   if (std::adjacent_find(dots.begin(), dots.end(), [](auto& a, auto& b) { return a.id == b.id; }) != dots.end()) {
     throw ProtocolError("a snapshot adds an NPC twice");
   }
