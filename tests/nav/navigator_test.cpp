@@ -84,9 +84,9 @@ TEST(Route, PrefersEastThenSouthThenWestThenNorth) {
   EXPECT_EQ(route_of(navigator, Cell{2, 2}, Cell{0, 0}), centres({{0, 2}, {0, 0}}));
 }
 
-TEST(Route, IsStraightenedFromCornerToCorner) {
+TEST(Route, IsPulledTightRoundAWall) {
   const Navigator navigator(drawn_grid({"......#......", "......#......", "......#......", "............."}));
-  EXPECT_EQ(route_of(navigator, Cell{0, 0}, Cell{12, 0}), centres({{5, 3}, {7, 3}, {12, 0}}));
+  EXPECT_EQ(route_of(navigator, Cell{0, 0}, Cell{12, 0}), centres({{6, 3}, {12, 0}}));
   Scratch scratch;
   EXPECT_NEAR(navigator.shortest_length({0, 0}, {12, 0}, scratch).value(), 6 + 6 * std::numbers::sqrt2, 1e-12);
 }
@@ -136,7 +136,7 @@ TEST(Walls, ADoorSplitsAndJoinsRegions) {
   EXPECT_FALSE(navigator.connected({0, 0}, {99, 0}));
   EXPECT_EQ(navigator.largest_region().count_open(), 51U * 40);
   change(navigator, {48, 31}, true);
-  EXPECT_EQ(route_of(navigator, Cell{0, 0}, Cell{99, 0}), centres({{47, 31}, {49, 31}, {99, 0}}));
+  EXPECT_EQ(route_of(navigator, Cell{0, 0}, Cell{99, 0}), centres({{48, 31}, {99, 0}}));
   EXPECT_EQ(navigator.largest_region(), grid);
 }
 
