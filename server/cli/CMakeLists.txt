@@ -9,7 +9,7 @@ foreach(layer core fsm nav lang program sim script load inspect api replay verif
 endforeach()
 set(waiting "")
 if(NOT TARGET npcsim_sim OR NOT TARGET npcsim_load)
-  set(waiting scenario_input.cpp summary.cpp trace.cpp run_command.cpp feed_command.cpp bench_command.cpp)
+  set(waiting scenario_input.cpp summary.cpp trace.cpp run_command.cpp feed_command.cpp bench_command.cpp manual_command.cpp)
 endif()
 npcsim_layer(cli USES ${uses} PRIVATE CLI11::CLI11 spdlog::spdlog EXCLUDE main.cpp ${waiting})
 

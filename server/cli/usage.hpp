@@ -42,7 +42,7 @@ struct Example {
 class Usage {
  public:
   void summary(std::string sentence) { summary_ = std::move(sentence); }
-  // `command` is a whole line, from "npcsim" on.
+  // `command` is a whole line for a shell.
   void example(std::string command, std::string purpose);
 
   // Required, unless the caller clears `required`.

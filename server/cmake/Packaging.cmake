@@ -1,0 +1,45 @@
+# What is installed, in the components server, viewer and dev, and how CPack packs them.
+
+install(TARGETS npcsim COMPONENT server)
+install(DIRECTORY scenarios DESTINATION ${CMAKE_INSTALL_DATADIR}/npcsim COMPONENT server)
+file(GLOB schemas proto/*.proto)
+install(FILES ${schemas} DESTINATION ${CMAKE_INSTALL_DATADIR}/npcsim/proto COMPONENT server)
+install(FILES README.md TYPE DOC COMPONENT server)
+install(DIRECTORY docs TYPE DOC COMPONENT server)
+
+# The program writes these itself, so they cannot go out of date.
+if(NOT CMAKE_CROSSCOMPILING)
+  set(manual ${PROJECT_BINARY_DIR}/manual)
+  file(MAKE_DIRECTORY ${manual})
+  add_custom_command(OUTPUT ${manual}/npcsim.1 ${manual}/npcsim.bash DEPENDS npcsim
+    COMMAND npcsim manual > ${manual}/npcsim.1
+    COMMAND npcsim manual --format bash > ${manual}/npcsim.bash)
+  add_custom_target(man_page ALL DEPENDS ${manual}/npcsim.1)
+  install(FILES ${manual}/npcsim.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1 COMPONENT server)
+  install(FILES ${manual}/npcsim.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions
+    RENAME npcsim COMPONENT server)
+endif()
+
+if(TARGET npcsim-viewer)
+  install(TARGETS npcsim-viewer COMPONENT viewer)
+  install(FILES viewer/npcsim-viewer.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1 COMPONENT viewer)
+endif()
+
+set(CPACK_GENERATOR DEB TGZ)
+set(CPACK_VERBATIM_VARIABLES ON)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_PACKAGE_CONTACT "The npcsim project")
+set(CPACK_PACKAGE_FILE_NAME npcsim-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
+set(CPACK_DEB_COMPONENT_INSTALL ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+
+set(CPACK_DEBIAN_SERVER_PACKAGE_NAME npcsim)
+set(CPACK_DEBIAN_SERVER_DESCRIPTION "The npcsim program, with its built-in scenarios, schemas and manual.")
+set(CPACK_DEBIAN_SERVER_PACKAGE_SUGGESTS npcsim-viewer)
+set(CPACK_DEBIAN_VIEWER_PACKAGE_NAME npcsim-viewer)
+set(CPACK_DEBIAN_VIEWER_DESCRIPTION "The window that watches and debugs a running server.")
+set(CPACK_DEBIAN_DEV_PACKAGE_NAME libnpcsim-dev)
+set(CPACK_DEBIAN_DEV_PACKAGE_SECTION libdevel)
+set(CPACK_DEBIAN_DEV_DESCRIPTION "The engine as a C++ library, with its headers and CMake package.")
+include(CPack)
