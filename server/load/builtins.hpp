@@ -8,6 +8,9 @@
 
 namespace npcsim::load {
 
+// The main file of a scenario that has a folder to itself.
+inline constexpr std::string_view kScenarioFileName = "scenario.toml";
+
 struct BuiltinFile {
   std::string_view path;  // "tag/scenario.toml"
   std::string_view bytes;

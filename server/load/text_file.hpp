@@ -10,7 +10,8 @@
 
 namespace npcsim::load {
 
-inline constexpr std::size_t kMaxTextBytes = std::size_t{16} << 20;
+inline constexpr std::size_t kMebibyte = std::size_t{1} << 20;
+inline constexpr std::size_t kMaxTextBytes = 16 * kMebibyte;
 
 // A file or a pipe. One larger than `max_bytes` is refused before it is read.
 std::string read_bytes(const std::string& path, std::size_t max_bytes = kMaxTextBytes);
@@ -22,5 +23,11 @@ std::shared_ptr<const SourceFile> read_text(const std::string& path, std::size_t
 
 // The line and column of the byte at `offset`.
 Location locate(const std::shared_ptr<const SourceFile>& file, std::size_t offset);
+
+// Without the spaces, tabs and line ends round it.
+std::string_view trimmed(std::string_view text);
+
+// The first character of `text`, for a message: "'x'" or "a tab".
+std::string describe_character(std::string_view text);
 
 }  // namespace npcsim::load

@@ -1,0 +1,25 @@
+find_package(tomlplusplus REQUIRED)
+pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
+
+if(NOT TARGET npcsim_program)
+  add_library(npcsim_program INTERFACE)
+  file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/layers/program)
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/server/program ${PROJECT_BINARY_DIR}/layers/program/program SYMBOLIC)
+  target_include_directories(npcsim_program INTERFACE ${PROJECT_BINARY_DIR}/layers/program)
+  target_link_libraries(npcsim_program INTERFACE npcsim_fsm npcsim_nav)
+endif()
+npcsim_layer(load USES program PRIVATE tomlplusplus::tomlplusplus PkgConfig::utf8proc)
+
+set(builtins_folder ${PROJECT_SOURCE_DIR}/scenarios)
+file(GLOB builtin_files CONFIGURE_DEPENDS LIST_DIRECTORIES false RELATIVE ${builtins_folder} ${builtins_folder}/*/*)
+list(FILTER builtin_files EXCLUDE REGEX "/\\.|~$")
+list(TRANSFORM builtin_files PREPEND ${builtins_folder}/ OUTPUT_VARIABLE builtin_paths)
+add_custom_command(OUTPUT builtin_files.cpp
+  COMMAND ${CMAKE_COMMAND} -DFOLDER=${builtins_folder} "-DFILES=${builtin_files}" -DOUTPUT=builtin_files.cpp
+    -P ${CMAKE_CURRENT_SOURCE_DIR}/Embed.cmake
+  DEPENDS Embed.cmake ${builtin_paths}
+  COMMENT "Embedding the built-in scenarios"
+  VERBATIM)
+target_sources(npcsim_load PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/builtin_files.cpp)
+# Editing a built-in should compile this one small file, in a unity build too.
+set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/builtin_files.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

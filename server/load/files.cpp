@@ -1,0 +1,100 @@
+#include "load/files.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+#include "load/builtins.hpp"
+#include "load/names.hpp"
+
+namespace npcsim::load {
+namespace {
+
+std::string builtin_bytes(const std::string& path) {
+  const std::string wanted = plain_path(path.substr(kBuiltinFolder.size()));
+  for (const BuiltinFile& file : builtin_files()) {
+    if (file.path == wanted) return std::string(file.bytes);
+  }
+  throw InputError(fmt::format("there is no built-in file '{}'", wanted));
+}
+
+[[noreturn]] void refuse_unknown_scenario(const std::string& name, const std::vector<std::string>& builtins) {
+  std::string list;
+  for (const std::string& builtin : builtins) list += (list.empty() ? "" : ", ") + builtin;
+  throw InputError(
+      fmt::format("'{}' is neither a file nor a built-in scenario ({}){}", name, list, suggestion(name, builtins)));
+}
+
+}  // namespace
+
+Files::Files(std::map<std::string, std::string>& bundle, Reach reach) : bundle_(bundle), reach_(reach) {}
+
+std::shared_ptr<const SourceFile> Files::read(const std::string& path, const Location& named_at,
+                                              std::size_t max_bytes) {
+  if (++reads_ > kMaxReads) throw InputError(named_at, fmt::format("more than the limit of {} files", kMaxReads));
+  auto found = bundle_.find(path);
+  try {
+    if (found == bundle_.end()) found = bundle_.emplace(path, fetch(path, max_bytes)).first;
+  } catch (const InputError& failure) {
+    throw InputError(named_at, failure.diagnostics().front().message);
+  }
+  total_bytes_ += found->second.size();
+  if (found->second.size() > max_bytes || total_bytes_ > kMaxTotalBytes) {
+    throw InputError(named_at, fmt::format("'{}' passes the limit of {} MiB for itself, or of {} MiB for all files",
+                                           path, max_bytes / kMebibyte, kMaxTotalBytes / kMebibyte));
+  }
+  return decode_text(path, found->second);
+}
+
+std::string Files::fetch(const std::string& path, std::size_t max_bytes) {
+  if (reach_ == Reach::BundleOnly) throw InputError(fmt::format("'{}' is not among the scenario's saved files", path));
+  if (path.starts_with(kBuiltinFolder)) return builtin_bytes(path);
+  disk_paths_.push_back(path);
+  return read_bytes(path, std::min(max_bytes, kMaxTotalBytes - std::min(total_bytes_, kMaxTotalBytes)));
+}
+
+// ".." is left for the system to follow, since the folder before it may be a link.
+std::string Files::path_of(const SourceText& name) {
+  if (name.empty() || name.text.find('\0') != std::string::npos)
+    throw InputError(name.where, "this is not a file name");
+  std::string path = name.text;
+  std::replace(path.begin(), path.end(), '\\', '/');
+  if (path.starts_with('/')) return path;
+  const std::string& holder = name.where.file->path;
+  return holder.substr(0, holder.rfind('/') + 1) + path;
+}
+
+std::string Files::find_scenario(const std::string& name) const {
+  std::string as_builtin = fmt::format("{}{}/{}", kBuiltinFolder, name, kScenarioFileName);
+  std::string in_folder = fmt::format("{}{}{}", name, name.ends_with('/') ? "" : "/", kScenarioFileName);
+  if (bundle_.contains(as_builtin)) return as_builtin;
+  if (bundle_.contains(name)) return name;
+  if (reach_ == Reach::BundleOnly) return bundle_.contains(in_folder) ? in_folder : name;
+
+  const std::vector<std::string> builtins = builtin_names();
+  if (std::find(builtins.begin(), builtins.end(), name) != builtins.end()) return as_builtin;
+  std::error_code ignored;
+  if (std::filesystem::is_directory(name, ignored)) return in_folder;
+  const bool looks_like_file = name.find_first_of("./") != std::string::npos;
+  if (!looks_like_file && !std::filesystem::exists(name, ignored)) refuse_unknown_scenario(name, builtins);
+  return name;
+}
+
+std::string plain_path(const std::string& path) { return std::filesystem::path(path).lexically_normal().string(); }
+
+std::string extension_of(const std::string& path) {
+  return normalise_name(std::filesystem::path(path).extension().string());
+}
+
+// From the path as given and never from the working folder, so that a bundle has the same name anywhere.
+std::string scenario_name(const std::string& path) {
+  const std::filesystem::path file = plain_path(path);
+  const std::string folder = file.parent_path().filename().string();
+  const bool is_folders = file.filename() == kScenarioFileName && !folder.empty() && folder != "..";
+  return is_folders ? folder : file.stem().string();
+}
+
+}  // namespace npcsim::load

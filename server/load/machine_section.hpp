@@ -1,0 +1,14 @@
+// One [machine.NAME] table: its states, blocks, transitions and settings.
+#pragma once
+
+#include "load/sheet.hpp"
+#include "load/toml_value.hpp"
+#include "program/scenario.hpp"
+
+namespace npcsim::load {
+
+// `machine` already holds the states of its `table` or `script`, and `answers` says what the table's rows answer.
+program::MachineSettings read_machine_section(const TomlValue& section, fsm::Machine& machine,
+                                              const SheetAnswers& answers, Diagnostics& errors);
+
+}  // namespace npcsim::load

@@ -1,0 +1,128 @@
+#include "load/sheet.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <optional>
+#include <vector>
+
+#include "load/names.hpp"
+#include "load/sheet_layout.hpp"
+
+namespace npcsim::load {
+namespace {
+
+struct SheetRow {
+  SourceText state;
+  SourceText event;
+  SourceText next;
+};
+
+SheetRow row_of(const CsvRecord& record, const SheetLayout& layout, const std::shared_ptr<const SourceFile>& file) {
+  constexpr std::array<const char*, 3> kRoles{"state", "event", "next state"};
+  constexpr std::size_t kLongestName = 1024;
+  std::array<SourceText, 3> names;
+  for (std::size_t role = 0; role < names.size(); ++role) {
+    const CsvField& cell = record[std::min(layout.columns[role], record.size() - 1)];
+    names[role].where = {file, cell.line, cell.column};
+    if (cell.text.size() > kLongestName) {
+      throw InputError(names[role].where, fmt::format("a name is longer than the limit of {} bytes", kLongestName));
+    }
+    if (layout.columns[role] < record.size()) names[role].text = normalise_name(cell.text);
+    if (names[role].empty() || names[role].text == "_") {
+      throw InputError(names[role].where,
+                       fmt::format("this row has no {}; a row is a state, an event and a next state", kRoles[role]));
+    }
+  }
+  for (std::size_t column = layout.width; column < record.size(); ++column) {
+    if (record[column].text.empty()) continue;
+    throw InputError({file, record[column].line, record[column].column},
+                     "this row has too many cells; a column of notes needs a title in a header row");
+  }
+  return {std::move(names[0]), std::move(names[1]), std::move(names[2])};
+}
+
+std::vector<SheetRow> read_rows(const std::shared_ptr<const SourceFile>& file, const SheetLayout& layout,
+                                Diagnostics& errors) {
+  std::vector<SheetRow> rows;
+  CsvReader reader(file, layout.separator);
+  for (CsvRecord record; reader.next(record);) {
+    if (record[0].line < layout.first_line || says_nothing(record)) continue;
+    if (layout.has_header && header_columns(record) == layout.columns) continue;
+    if (rows.size() == kMaxSheetRows) {
+      throw InputError({file, record[0].line},
+                       fmt::format("a table has more than the limit of {} rows", kMaxSheetRows));
+    }
+    try {
+      rows.push_back(row_of(record, layout, file));
+    } catch (const InputError& failure) {
+      errors.add(failure);
+    }
+  }
+  return rows;
+}
+
+// A header in words that we do not know would otherwise become the initial state, with no way to any other row.
+bool may_be_header(const std::vector<SheetRow>& rows) {
+  const SheetRow& first = rows.front();
+  const auto is_in_first = [&](const SourceText& state) {
+    return state.text == first.state.text || state.text == first.next.text;
+  };
+  const bool is_nested = (first.state.text + first.next.text).find('.') != std::string::npos;
+  return rows.size() > 1 && !is_nested && std::none_of(rows.begin() + 1, rows.end(), [&](const SheetRow& row) {
+           return is_in_first(row.state) || is_in_first(row.next) || row.event.text == first.event.text;
+         });
+}
+
+fsm::StateKey find_or_add(fsm::Machine& machine, const SourceText& path) {
+  fsm::StateKey key = fsm::kRoot;
+  for (std::size_t start = 0; start <= path.text.size();) {
+    const std::size_t end = std::min(path.text.find('.', start), path.text.size());
+    const auto known = end == start ? std::nullopt : machine.find(std::string_view(path.text).substr(0, end));
+    key = known ? *known : machine.add_state(key, path.text.substr(start, end - start), path.where);
+    if (key >= kNoState) throw InputError(path.where, fmt::format("more than the limit of {} states", kNoState - 1));
+    start = end + 1;
+  }
+  return key;
+}
+
+void add_row(const SheetRow& row, fsm::Machine& machine, SheetAnswers& answers) {
+  const fsm::StateKey state = find_or_add(machine, row.state);
+  const fsm::StateKey next = find_or_add(machine, row.next);
+  const auto [answer, is_new] = answers.try_emplace({state, row.event.text}, machine.state(state).transitions.size());
+  if (is_new) {
+    machine.add_transition(state, {.event = row.event.text, .target = next, .where = row.event.where});
+    return;
+  }
+  const fsm::Transition& earlier = machine.state(state).transitions[answer->second];
+  if (earlier.target == next) return;
+  throw InputError(row.next.where,
+                   fmt::format("line {} and line {} contradict each other: '{}' on '{}' leads to '{}' and to '{}'",
+                               earlier.where.line, row.event.where.line, row.state.text, row.event.text,
+                               machine.path(earlier.target.value_or(state)), row.next.text));
+}
+
+}  // namespace
+
+SheetAnswers read_sheet(const std::shared_ptr<const SourceFile>& file, fsm::Machine& machine, Diagnostics& errors) {
+  const SheetLayout layout = find_layout(file);
+  const std::vector<SheetRow> rows = read_rows(file, layout, errors);
+  if (rows.empty()) throw InputError({file}, "this table has no rows of state, event and next state");
+  if (!layout.has_header && may_be_header(rows)) {
+    errors.error(rows.front().state.where,
+                 "is this row a header or a transition? No other row shares a name with it; "
+                 "start the table with the header 'state,event,next'");
+  }
+  SheetAnswers answers;
+  for (const SheetRow& row : rows) {
+    try {
+      add_row(row, machine, answers);
+    } catch (const InputError& failure) {
+      errors.add(failure);
+    }
+  }
+  return answers;
+}
+
+}  // namespace npcsim::load

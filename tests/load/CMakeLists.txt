@@ -1,0 +1,1 @@
+npcsim_tests(load LINK npcsim_load)
