@@ -1,0 +1,95 @@
+// A world with its past: inputs stamped with ticks, checkpoints to go back to, and perhaps a recording of both.
+// Stepping after a seek replays the same future. A new input cuts that future off, in the recording too.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "replay/rules.hpp"
+#include "sim/world.hpp"
+
+namespace npcsim::replay {
+
+class Recording;
+
+struct TimelineOptions {
+  sim::WorldOptions world;       // a recording brings its own seed
+  std::size_t rewind_bytes = 0;  // for a live run's checkpoints and inputs; with 0 it cannot go back
+  std::string record_path;       // empty for no recording
+};
+
+// The first tick at which running again gave another hash than the recording holds.
+struct Drift {
+  Tick tick = 0;
+  std::uint64_t recorded = 0;
+  std::uint64_t actual = 0;
+};
+
+// The recording could not be written. It stays readable as far as it got; the timeline goes on without it.
+class RecordingError : public InputError {
+ public:
+  using InputError::InputError;
+};
+
+// One thread at a time may use a timeline.
+class Timeline {
+ public:
+  // Runs tick 0. `program` is the compiled `bundle`.
+  Timeline(load::Bundle bundle, std::shared_ptr<const program::Program> program, const TimelineOptions& options);
+  // Stands at `start`. The file that is played never changes; a recording of this timeline begins as a copy of it.
+  Timeline(std::shared_ptr<const Recording> recording, Tick start, const TimelineOptions& options);
+  Timeline(Timeline&&) noexcept;
+  Timeline& operator=(Timeline&&) noexcept;
+  // Without `finish`, the recording ends as one that was cut.
+  ~Timeline();
+
+  // The same object for the timeline's life.
+  const sim::World& world() const;
+  const Rules& rules() const;
+  Tick tick() const { return world().tick(); }
+  // `seek` reaches these two and all between. Stepping at the last makes new history.
+  Tick first_tick() const;
+  Tick last_tick() const;
+
+  // Queues a command for the next tick, or says why the world refuses it; then nothing changes.
+  std::optional<std::string> submit(sim::Command command);
+  // What the next tick will apply.
+  std::span<const sim::Command> queued() const;
+  // These two change `world().program()` at once. If they throw InputError, nothing has changed.
+  void set_param(const std::string& name, const std::string& value);
+  // `program` is the compiled `bundle`. Params set earlier give way to the bundle's.
+  void reload(load::Bundle bundle, std::shared_ptr<const program::Program> program);
+
+  // After a RunError the world shows the failed tick. The next call that changes anything first goes back to the tick
+  // before, as `seek(last_tick())` does, and drops the failed tick's commands.
+  void step();
+  bool failed() const;
+  // Throws InputError if the tick is out of reach.
+  void seek(Tick tick);
+  // Grows whenever the world is put into a saved state, so that whatever was derived from the old one is stale.
+  std::uint64_t restores() const;
+
+  // Once there is one, the world is set right at each checkpoint of the recording.
+  const std::optional<Drift>& drift() const;
+
+  void log_transitions(bool wanted);
+  void watch(std::vector<NpcId> npcs);
+
+  // `step` writes the recording's newest ticks several times a second. Call this when the steps pause.
+  void flush();
+  // Ends the recording at `last_tick`.
+  void finish();
+
+ private:
+  class Impl;
+  std::unique_ptr<Impl> impl_;
+};
+
+// For a warning: what differs, and what is shown instead.
+std::string describe(const Drift& drift, const Recording& recording);
+
+}  // namespace npcsim::replay
