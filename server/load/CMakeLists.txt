@@ -1,4 +1,8 @@
 find_package(tomlplusplus REQUIRED)
+find_package(pugixml REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(ZLIB REQUIRED)
+pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 
 if(NOT TARGET npcsim_program)
@@ -8,7 +12,9 @@ if(NOT TARGET npcsim_program)
   target_include_directories(npcsim_program INTERFACE ${PROJECT_BINARY_DIR}/layers/program)
   target_link_libraries(npcsim_program INTERFACE npcsim_fsm npcsim_nav)
 endif()
-npcsim_layer(load USES program PRIVATE tomlplusplus::tomlplusplus PkgConfig::utf8proc)
+npcsim_layer(load USES program
+  PRIVATE tomlplusplus::tomlplusplus pugixml::pugixml nlohmann_json::nlohmann_json ZLIB::ZLIB PkgConfig::zstd
+    PkgConfig::utf8proc)
 
 set(builtins_folder ${PROJECT_SOURCE_DIR}/scenarios)
 file(GLOB builtin_files CONFIGURE_DEPENDS LIST_DIRECTORIES false RELATIVE ${builtins_folder} ${builtins_folder}/*/*)

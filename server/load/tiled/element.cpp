@@ -1,0 +1,83 @@
+#include "load/tiled/element.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+
+#include "core/error.hpp"
+#include "load/text_file.hpp"
+
+namespace npcsim::load::tiled {
+
+bool Element::has(std::string_view name) const {
+  return std::any_of(attributes.begin(), attributes.end(), [&](const auto& entry) { return entry.first == name; });
+}
+
+std::string_view Element::text(std::string_view name) const {
+  for (const auto& [key, value] : attributes) {
+    if (key == name) return value;
+  }
+  return {};
+}
+
+double Element::number(std::string_view name, double otherwise) const {
+  constexpr double kLargest = 1e10;
+  if (!has(name)) return otherwise;
+  const std::string_view digits = trimmed(text(name));
+  double value = 0;
+  const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
+  if (error != std::errc() || end != digits.data() + digits.size() || std::isnan(value) || std::abs(value) > kLargest) {
+    refuse(fmt::format("the {}'s '{}' must be a number of ordinary size, not '{}'", kind, name, digits.substr(0, 40)));
+  }
+  return value;
+}
+
+std::int64_t Element::whole(std::string_view name, std::int64_t lowest, std::int64_t highest) const {
+  if (!has(name)) refuse(fmt::format("this {} has no '{}'", kind, name));
+  const double value = number(name);
+  const auto rounded = static_cast<std::int64_t>(value);
+  if (static_cast<double>(rounded) != value || rounded < lowest || rounded > highest) {
+    refuse(fmt::format("the {}'s '{}' must be a whole number from {} to the limit of {}, not {}", kind, name, lowest,
+                       highest, value));
+  }
+  return rounded;
+}
+
+const Element* Element::child(std::string_view of_kind) const {
+  for (const Element& inner : children) {
+    if (inner.kind == of_kind) return &inner;
+  }
+  return nullptr;
+}
+
+void Element::refuse(const std::string& message) const { throw InputError(locate(file, offset), message); }
+
+bool is_xml_or_json(const SourceFile& file) {
+  const std::string_view text = trimmed(file.text);
+  return text.starts_with('<') || text.starts_with('{');
+}
+
+Element parse(const std::shared_ptr<const SourceFile>& file, std::string_view kind) {
+  Element root = trimmed(file->text).starts_with('{') ? parse_json(file) : parse_xml(file);
+  // JSON from before Tiled 1.0 does not say what it is.
+  if (root.kind.empty() && root.has("tilewidth")) root.kind = kind;
+  if (root.kind != kind) {
+    root.refuse(root.kind.empty() ? fmt::format("this is not a Tiled {}", kind)
+                                  : fmt::format("this is not a Tiled {}, but a '{}'", kind, root.kind));
+  }
+  return root;
+}
+
+void check_limits(const std::shared_ptr<const SourceFile>& file, std::size_t offset, std::size_t items,
+                  std::size_t nesting) {
+  if (items > kMaxItems) {
+    throw InputError(locate(file, offset), fmt::format("more than the limit of {} elements and attributes", kMaxItems));
+  }
+  if (nesting > kMaxNesting) {
+    throw InputError(locate(file, offset), fmt::format("elements nest past the limit of {}", kMaxNesting));
+  }
+}
+
+}  // namespace npcsim::load::tiled
