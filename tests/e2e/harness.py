@@ -2,6 +2,7 @@
 import csv
 import json
 import os
+import re
 import select
 import signal
 import subprocess
@@ -14,6 +15,8 @@ BUILD = Path(os.environ.get("NPCSIM_BUILD_DIR", SOURCE / "build" / "release")).r
 NPCSIM = BUILD / "bin" / "npcsim"
 VIEWER = BUILD / "bin" / "npcsim-viewer"
 BUILT_INS = sorted(path.parent.name for path in SOURCE.glob("scenarios/*/scenario.toml"))
+# A sanitized program cannot start under a cap on its address space.
+SANITIZED = "-fsanitize" in (BUILD / "CMakeCache.txt").read_text()
 
 # Only a hang should reach this, also under a sanitizer on a busy machine.
 PATIENCE_SECONDS = 120
@@ -35,6 +38,15 @@ def npcsim_json(*arguments, **options):
 def refusal(*arguments, **options):
     """The message of a command that must exit 2."""
     return npcsim(*arguments, status=2, **options).stderr
+
+
+def command_names():
+    listing = npcsim("--help").stdout.split("Commands:\n")[1].split("\n\n")[0]
+    return [line.split()[0] for line in listing.splitlines()]
+
+
+def option_names(command):
+    return set(re.findall(r"^  (--[a-z-]+)", npcsim(command, "--help").stdout, re.MULTILINE))
 
 
 def write(path, text):

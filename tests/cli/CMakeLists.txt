@@ -1,0 +1,1 @@
+npcsim_tests(cli LINK npcsim_cli)

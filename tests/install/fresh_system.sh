@@ -1,0 +1,40 @@
+# shellcheck shell=bash
+# For the scripts beside this one, which `./dev prove` runs: a minimal Debian 12 in a temporary folder.
+
+# shellcheck disable=SC2034 # for those scripts
+bin=$NPCSIM_BUILD_DIR/bin
+work=$(mktemp -d)
+system=$work/system
+trap 'rm -rf --one-file-system "$work"' EXIT
+
+# The base is made once and kept; each proof works on a copy.
+make_system() {
+  local base=${NPCSIM_BASE_SYSTEM:-$PWD/build/base-system}
+  if [[ ! -d $base ]]; then
+    debootstrap --variant=minbase bookworm "$work/base" >/dev/null
+    mkdir -p "$(dirname "$base")"
+    mv "$work/base" "$base"
+  fi
+  cp -a "$base" "$system"
+  rm -f "$system"/var/cache/apt/archives/*.deb
+}
+
+# inside SCRIPT: with none of this machine's files or settings. The mount ends with the script.
+inside() {
+  unshare --mount --pid --fork --mount-proc="$system/proc" chroot "$system" \
+    env -i HOME=/root PATH=/usr/sbin:/usr/bin DEBIAN_FRONTEND=noninteractive ${http_proxy:+"http_proxy=$http_proxy"} \
+    bash -eo pipefail -c "$1"
+}
+
+install_inside() {
+  inside "apt-get update -qq && apt-get install -qq --no-install-recommends $* >/dev/null"
+}
+
+# The hash in the summary on standard input.
+summary_hash() {
+  sed -n 's/^hash  *//p' | grep .
+}
+
+passed() {
+  echo "passed: $*"
+}
