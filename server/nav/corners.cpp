@@ -1,7 +1,10 @@
 // Finds corners a word at a time, and lends ids to later ones.
 #include "nav/corners.hpp"
 
+#include <bit>
+
 #include "core/hash.hpp"
+#include "nav/steps.hpp"
 
 namespace npcsim::nav {
 namespace {
@@ -10,13 +13,14 @@ std::uint64_t key_of(Cell cell) {
   return pair_words(static_cast<std::uint32_t>(cell.y), static_cast<std::uint32_t>(cell.x));
 }
 
-}  // namespace
-
+// Bit i, for i below Grid::kSpan - 2, tells whether (x + i, y) is a corner.
 std::uint64_t corner_bits(const Grid& grid, std::int32_t x, std::int32_t y) {
   const std::uint64_t row = grid.bits(x - 1, y);
   const auto towards = [&](std::uint64_t side) { return side >> 1 & ((row & ~side) | (row & ~side) >> 2); };
   return row >> 1 & (towards(grid.bits(x - 1, y - 1)) | towards(grid.bits(x - 1, y + 1)));
 }
+
+}  // namespace
 
 Corners::Corners(const Grid& grid)
     : blocks_across_(static_cast<std::size_t>((grid.width() + kBlockCells - 1) / kBlockCells)) {
@@ -24,11 +28,11 @@ Corners::Corners(const Grid& grid)
   for (std::int32_t y = 0; y < grid.height(); ++y) {
     for (std::int32_t x = 0; x < grid.width(); x += kBlockCells) {
       auto corners = static_cast<std::uint32_t>(corner_bits(grid, x, y));
-      blocks_.push_back({corners, size()});
+      blocks_.push_back({corners, static_cast<CornerId>(cells_.size())});
       for (; corners != 0; corners &= corners - 1) cells_.push_back(PackedCell::of({x + std::countr_zero(corners), y}));
     }
   }
-  original_count_ = size();
+  size_ = static_cast<CornerId>(cells_.size());
 }
 
 CornerId Corners::find_added(Cell cell) const {
@@ -36,22 +40,23 @@ CornerId Corners::find_added(Cell cell) const {
   return entry == added_.end() ? kNoCorner : entry->second;
 }
 
-CornerId Corners::add(Cell cell) {
-  if (free_ids_.empty()) {
-    free_ids_.push_back(size());
-    cells_.emplace_back();
-  }
-  const CornerId id = free_ids_.back();
+void Corners::add(Cell cell) {
+  if (free_ids_.empty()) free_ids_.push_back(size_++);
+  added_.emplace(key_of(cell), free_ids_.back());
   free_ids_.pop_back();
-  cells_[id] = PackedCell::of(cell);
-  added_.emplace(key_of(cell), id);
-  return id;
 }
 
-void Corners::release(CornerId id) {
-  if (id < original_count_) return;
-  added_.erase(key_of(cell(id)));
-  free_ids_.push_back(id);
+void Corners::repair(const Grid& grid, Cell changed) {
+  for (const Cell cell : square_round(changed)) {
+    if (!grid.contains(cell) || find_original(cell) != kNoCorner) continue;
+    const bool is_corner = (corner_bits(grid, cell.x, cell.y) & 1) != 0;
+    const CornerId id = find_added(cell);
+    if (is_corner && id == kNoCorner) add(cell);
+    if (!is_corner && id != kNoCorner) {
+      added_.erase(key_of(cell));
+      free_ids_.push_back(id);
+    }
+  }
 }
 
 std::size_t Corners::memory_bytes() const {

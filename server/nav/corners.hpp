@@ -1,10 +1,9 @@
-// Numbers the map's corners (see scan.hpp).
+// Numbers the map's corners (see lane.hpp).
 //
 // Those of the first walls are numbered in reading order and keep their numbers while doors hide them, so what was
 // prepared for them lasts. Corners that changes add borrow a higher number for as long as they exist.
 #pragma once
 
-#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <unordered_map>
@@ -31,9 +30,9 @@ class Corners {
  public:
   explicit Corners(const Grid& grid);
 
-  // Every id is below `size()`, and those of the first walls below `original_count()`.
-  CornerId size() const { return static_cast<CornerId>(cells_.size()); }
-  CornerId original_count() const { return original_count_; }
+  // Every id is below this.
+  CornerId size() const { return size_; }
+  // For a corner of the first walls.
   Cell cell(CornerId id) const { return cells_[id].unpacked(); }
 
   // kNoCorner unless the cell was a corner of the first walls.
@@ -41,7 +40,7 @@ class Corners {
     const Block& block = blocks_[block_index(cell)];
     const std::uint32_t bit = 1U << (cell.x % kBlockCells);
     if ((block.corners & bit) == 0) return kNoCorner;
-    return block.first_id + static_cast<CornerId>(std::popcount(block.corners & (bit - 1)));
+    return block.first_id + count_bits(block.corners & (bit - 1));
   }
 
   CornerId find(Cell cell) const {
@@ -49,10 +48,8 @@ class Corners {
     return id != kNoCorner ? id : find_added(cell);
   }
 
-  // For a cell that has no id.
-  CornerId add(Cell cell);
-  // For a cell that is no longer a corner.
-  void release(CornerId id);
+  // Call after each single change of the walls.
+  void repair(const Grid& grid, Cell changed);
 
   std::size_t memory_bytes() const;
 
@@ -64,20 +61,25 @@ class Corners {
     CornerId first_id;
   };
 
+  // std::popcount is a library call on baseline x86-64.
+  static std::uint32_t count_bits(std::uint32_t bits) {
+    bits -= bits >> 1 & 0x5555'5555;
+    bits = (bits & 0x3333'3333) + (bits >> 2 & 0x3333'3333);
+    return ((bits + (bits >> 4)) & 0x0F0F'0F0F) * 0x0101'0101 >> 24;
+  }
+
   std::size_t block_index(Cell cell) const {
     return static_cast<std::size_t>(cell.y) * blocks_across_ + static_cast<std::uint32_t>(cell.x) / kBlockCells;
   }
   CornerId find_added(Cell cell) const;
+  void add(Cell cell);
 
   std::size_t blocks_across_;
   std::vector<Block> blocks_;
   std::vector<PackedCell> cells_;
-  CornerId original_count_ = 0;
+  CornerId size_ = 0;
   std::unordered_map<std::uint64_t, CornerId> added_;
   std::vector<CornerId> free_ids_;
 };
-
-// Bit i, for i below Grid::kSpan - 2, tells whether (x + i, y) is a corner. The row must be on the map.
-std::uint64_t corner_bits(const Grid& grid, std::int32_t x, std::int32_t y);
 
 }  // namespace npcsim::nav

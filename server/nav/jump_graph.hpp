@@ -1,4 +1,7 @@
-// For each jump point, the jump points that a scan from it finds (see scan.hpp), kept right as walls change.
+// For each jump point, the jump points that a scan from it finds.
+//
+// The scans of the first walls are stored. A change of the walls only strikes out those that it could affect, which are
+// from then on made afresh whenever a search needs them.
 #pragma once
 
 #include <cstddef>
@@ -7,49 +10,54 @@
 #include <vector>
 
 #include "nav/corners.hpp"
-#include "nav/steps.hpp"
-#include "nav/walls.hpp"
+#include "nav/scanner.hpp"
 
 namespace npcsim::nav {
 
 // A corner, and the straight direction in which it is reached.
-using JumpPoint = std::uint32_t;
+struct JumpPoint {
+  std::uint32_t id;
+  PackedCell cell;
 
-constexpr JumpPoint jump_point(CornerId corner, Direction heading) { return corner * 4 + heading; }
-constexpr CornerId corner_of(JumpPoint point) { return point / 4; }
-constexpr Direction heading_of(JumpPoint point) { return static_cast<Direction>(point % 4); }
+  static std::uint32_t id_of(CornerId corner, Direction heading) { return corner * 4 + heading; }
+  CornerId corner() const { return id / 4; }
+  Direction heading() const { return static_cast<Direction>(id % 4); }
+};
 
 class JumpGraph {
  public:
-  JumpGraph(const Walls& walls, Corners corners);
+  explicit JumpGraph(Grid grid);
 
+  const Scanner& scanner() const { return scanner_; }
   const Corners& corners() const { return corners_; }
 
-  std::span<const JumpPoint> successors(JumpPoint point) const {
-    return {successors_.data() + lists_[point].first, lists_[point].size};
-  }
+  void set_open(Cell cell, bool open);
 
-  // Call `note_change` after each single change of the walls, and `repair` before the next search.
-  void note_change(const Walls& walls, Cell changed);
-  void repair(const Walls& walls);
+  // The jump points that a scan from any open cell finds.
+  void scan(Cell origin, Directions directions, std::vector<JumpPoint>& found) const;
+
+  // They may lie in `buffer`.
+  std::span<const JumpPoint> successors(JumpPoint point, std::vector<JumpPoint>& buffer) const {
+    if (point.id < stored_count_ && (firsts_[point.id] & kStruckOut) == 0) [[likely]] {
+      return {stored_.data() + firsts_[point.id], stored_.data() + (firsts_[point.id + 1] & ~kStruckOut)};
+    }
+    scan_onward(point, buffer);
+    return buffer;
+  }
 
   std::size_t memory_bytes() const;
 
  private:
-  struct List {
-    std::uint32_t first = 0;
-    std::uint32_t size = 0;
-  };
+  static constexpr std::uint32_t kStruckOut = 1U << 31;
 
-  void find_successors(const Walls& walls, JumpPoint point, std::vector<JumpPoint>& found) const;
-  void renumber(const Grid& grid, Cell cell);
-  void store(JumpPoint point, std::span<const JumpPoint> successors);
+  void scan_onward(JumpPoint point, std::vector<JumpPoint>& found) const;
+  void strike_out(Cell cell, Direction heading);
 
+  Scanner scanner_;
   Corners corners_;
-  std::vector<List> lists_;
-  std::vector<JumpPoint> successors_;
-  std::vector<std::vector<std::uint32_t>> gaps_by_size_;  // unused stretches of successors_
-  std::vector<JumpPoint> stale_;
+  std::uint32_t stored_count_ = 0;     // of jump points, from id 0 on
+  std::vector<std::uint32_t> firsts_;  // where each one's successors begin in stored_
+  std::vector<JumpPoint> stored_;
 };
 
 }  // namespace npcsim::nav

@@ -3,9 +3,9 @@
 
 #include <algorithm>
 #include <bit>
+#include <numeric>
 #include <span>
-
-#include "nav/scan.hpp"
+#include <unordered_map>
 
 namespace npcsim::nav {
 namespace {
@@ -23,42 +23,53 @@ constexpr Length kLongest = 0x7FFF'FFFF;  // stands for any longer path too, whi
 
 Cost cost_of(Length length) { return Cost{length} * (kStraightCost / kStraightLength); }
 
-// Links each corner to those that a scan from it meets first. Unlike the jump graph, this holds a shortest path
-// between any two corners.
+Length length_between(Cell a, Cell b) {
+  return static_cast<Length>(octile_cost(a, b, kStraightLength, kDiagonalLength));
+}
+
+// Links each corner to all those from which a scan in any direction finds it. A corner's shortest path to a landmark
+// either goes there without a turn, or begins with one of these links.
 class CornerLinks {
  public:
-  CornerLinks(const Walls& walls, const Corners& corners) {
-    Length longest = 0;
+  explicit CornerLinks(const JumpGraph& graph) : graph_(graph), firsts_(graph.corners().size() + 1) {
+    const Corners& corners = graph.corners();
+    std::vector<std::array<CornerId, 2>> pairs;
     for (CornerId corner = 0; corner < corners.size(); ++corner) {
-      const Cell origin = corners.cell(corner);
-      scan<StopAt::Corners>(walls, origin, kAllDirections, [&](Cell cell, Direction) {
-        const auto length = static_cast<Length>(octile_cost(origin, cell, kStraightLength, kDiagonalLength));
-        links_.push_back({corners.find_original(cell), length});
-        longest = std::max(longest, length);
+      graph.scanner().scan(corners.cell(corner), kAllDirections, [&](Cell cell, Direction) {
+        pairs.push_back({corner, corners.find_original(cell)});
+        ++firsts_[pairs.back()[1]];
       });
-      firsts_.push_back(links_.size());
     }
-    buckets_.resize(std::bit_ceil(longest / kBucketLength + 2));
+    std::partial_sum(firsts_.begin(), firsts_.end(), firsts_.begin());
+    links_.resize(pairs.size());
+    for (const auto [from, to] : pairs)
+      links_[--firsts_[to]] = {from, length_between(corners.cell(from), corners.cell(to))};
+    const Grid& grid = graph.scanner().walls().rows;
+    buckets_.resize(std::bit_ceil(length_between({0, 0}, {grid.width(), grid.height()}) / kBucketLength + 2));
   }
 
-  // Dijkstra's algorithm. Lowers `lengths` to those from `source`, and lists the corners of its region.
-  void measure(CornerId source, std::vector<Length>& lengths, std::vector<CornerId>& reached) {
-    reached.clear();
-    lengths[source] = 0;
-    bucket(0).push_back({source, 0});
-    for (std::size_t waiting = 1, floor = 0; waiting != 0; floor += kBucketLength) {
+  // Dijkstra's algorithm, which sets `lengths` for the corners of the landmark's region.
+  void measure(CornerId landmark, std::span<const CornerId> region, std::vector<Length>& lengths) {
+    std::size_t waiting = 0;
+    const auto offer = [&](CornerId corner, Length length) {
+      lengths[corner] = length;
+      bucket(length).push_back({corner, length});
+      ++waiting;
+    };
+    const Destination destination(graph_.scanner(), graph_.corners().cell(landmark));
+    for (const CornerId corner : region) {
+      const Cell cell = graph_.corners().cell(corner);
+      if (destination.reached_from(cell)) offer(corner, length_between(cell, destination.cell()));
+    }
+    for (std::size_t floor = 0; waiting != 0; floor += kBucketLength) {
       std::vector<Link>& nearest = bucket(floor);
       for (; !nearest.empty(); --waiting) {
         const Link from = nearest.back();
         nearest.pop_back();
         if (from.length != lengths[from.corner]) continue;
-        reached.push_back(from.corner);
         for (const Link link : links(from.corner)) {
           const Length length = std::min(from.length + link.length, kLongest);
-          if (length >= lengths[link.corner]) continue;
-          lengths[link.corner] = length;
-          bucket(length).push_back({link.corner, length});
-          ++waiting;
+          if (length < lengths[link.corner]) offer(link.corner, length);
         }
       }
     }
@@ -78,29 +89,38 @@ class CornerLinks {
   }
   std::vector<Link>& bucket(std::size_t length) { return buckets_[length / kBucketLength & (buckets_.size() - 1)]; }
 
-  std::vector<std::size_t> firsts_{0};
+  const JumpGraph& graph_;
+  std::vector<std::uint32_t> firsts_;
   std::vector<Link> links_;
   std::vector<std::vector<Link>> buckets_;  // a ring
 };
 
 using LandmarkLengths = std::array<std::vector<Length>, Landmarks::kCount>;
 
+std::vector<std::vector<CornerId>> corners_by_region(const Corners& corners, const Regions& regions) {
+  std::vector<std::vector<CornerId>> groups;
+  std::unordered_map<Regions::Label, std::size_t> group_of;
+  for (CornerId corner = 0; corner < corners.size(); ++corner) {
+    const auto [entry, is_new] = group_of.try_emplace(regions.label(corners.cell(corner)), groups.size());
+    if (is_new) groups.emplace_back();
+    groups[entry->second].push_back(corner);
+  }
+  return groups;
+}
+
 // Each region has landmarks of its own, of which the first is its first corner.
-LandmarkLengths measure_landmarks(const Walls& walls, const Corners& corners) {
-  CornerLinks links(walls, corners);
+LandmarkLengths measure_landmarks(const JumpGraph& graph, const Regions& regions) {
+  CornerLinks links(graph);
   LandmarkLengths lengths;
-  lengths.fill(std::vector<Length>(corners.size(), kUnreached));
-  std::vector<Length> to_nearest(corners.size(), kUnreached);
-  std::vector<CornerId> region;
-  for (CornerId first = 0; first < corners.size(); ++first) {
-    if (to_nearest[first] != kUnreached) continue;
-    CornerId landmark = first;
-    for (std::vector<Length>& from_landmark : lengths) {
-      links.measure(landmark, from_landmark, region);
-      for (const CornerId corner : region) {
-        to_nearest[corner] = std::min(to_nearest[corner], from_landmark[corner]);
-        if (to_nearest[corner] > to_nearest[landmark]) landmark = corner;
-      }
+  lengths.fill(std::vector<Length>(graph.corners().size(), kUnreached));
+  std::vector<Length> to_nearest(graph.corners().size(), kUnreached);
+  for (const std::vector<CornerId>& region : corners_by_region(graph.corners(), regions)) {
+    CornerId landmark = region.front();
+    for (std::vector<Length>& to_landmark : lengths) {
+      links.measure(landmark, region, to_landmark);
+      for (const CornerId corner : region) to_nearest[corner] = std::min(to_nearest[corner], to_landmark[corner]);
+      landmark = *std::max_element(region.begin(), region.end(),
+                                   [&](CornerId a, CornerId b) { return to_nearest[a] < to_nearest[b]; });
     }
   }
   return lengths;
@@ -108,9 +128,10 @@ LandmarkLengths measure_landmarks(const Walls& walls, const Corners& corners) {
 
 }  // namespace
 
-Landmarks::Landmarks(const Walls& walls, const Corners& corners) {
+Landmarks::Landmarks(const JumpGraph& graph, const Regions& regions) {
+  const Corners& corners = graph.corners();
   if (corners.size() < kFewestCorners || corners.size() > kMostCorners) return;
-  const LandmarkLengths lengths = measure_landmarks(walls, corners);
+  const LandmarkLengths lengths = measure_landmarks(graph, regions);
   Length longest = 0;
   for (const std::vector<Length>& from_landmark : lengths) {
     longest = std::max(longest, *std::max_element(from_landmark.begin(), from_landmark.end()));
@@ -125,12 +146,12 @@ Landmarks::Landmarks(const Walls& walls, const Corners& corners) {
   }
 }
 
-Landmarks::Distances Landmarks::upper_bounds(const Walls& walls, const Corners& corners, Cell target) const {
+Landmarks::Distances Landmarks::upper_bounds(const JumpGraph& graph, Cell target) const {
   Distances bounds;
   bounds.parts.fill(Lanes{} + kFarthest);
   if (distances_.empty()) return bounds;
-  scan<StopAt::Corners>(walls, target, kAllDirections, [&](Cell cell, Direction) {
-    const CornerId corner = corners.find_original(cell);
+  graph.scanner().scan(target, kAllDirections, [&](Cell cell, Direction) {
+    const CornerId corner = graph.corners().find_original(cell);
     if (corner == kNoCorner) return;
     // One unit rounds this leg up, and one makes up for the corner's distances being rounded down.
     const auto leg =

@@ -9,9 +9,9 @@
 #include <cstdint>
 #include <vector>
 
-#include "nav/corners.hpp"
+#include "nav/jump_graph.hpp"
+#include "nav/regions.hpp"
 #include "nav/steps.hpp"
-#include "nav/walls.hpp"
 
 namespace npcsim::nav {
 
@@ -29,10 +29,10 @@ class Landmarks {
   // No landmarks: every bound is 0.
   Landmarks() = default;
   // Also none, if the map has too few corners to need them or too many to measure quickly.
-  Landmarks(const Walls& walls, const Corners& corners);
+  Landmarks(const JumpGraph& graph, const Regions& regions);
 
   // At least the distances of an open cell.
-  Distances upper_bounds(const Walls& walls, const Corners& corners, Cell target) const;
+  Distances upper_bounds(const JumpGraph& graph, Cell target) const;
 
   // For a corner in the target's region.
   Cost lower_bound(CornerId corner, const Distances& target) const {

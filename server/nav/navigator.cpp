@@ -31,24 +31,18 @@ Scratch::Memory& Scratch::memory() {
 class Navigator::Prepared {
  public:
   explicit Prepared(Grid grid)
-      : first_walls_(grid),
-        walls_(std::move(grid)),
-        regions_(walls_.rows),
-        graph_(walls_, Corners(walls_.rows)),
-        landmarks_(walls_, graph_.corners()) {}
+      : first_walls_(grid), regions_(grid), graph_(std::move(grid)), landmarks_(graph_, regions_) {}
 
-  const Grid& grid() const { return walls_.rows; }
+  const Grid& grid() const { return graph_.scanner().walls().rows; }
   const Regions& regions() const { return regions_; }
 
   void apply(std::span<const WallChange> changes) {
     for (const auto [cell, open] : changes) {
       if (!grid().contains(cell) || grid().open(cell) == open) continue;
-      walls_.set_open(cell, open);
+      graph_.set_open(cell, open);
       regions_.repair(grid(), cell);
-      graph_.note_change(walls_, cell);
       if (!first_walls_.open(cell)) breaches_ += open ? 1 : -1;
     }
-    graph_.repair(walls_);
   }
 
   // From a cell on the map to another, open one.
@@ -58,15 +52,14 @@ class Navigator::Prepared {
   }
 
   std::size_t memory_bytes() const {
-    return first_walls_.memory_bytes() + walls_.rows.memory_bytes() + walls_.columns.memory_bytes() +
-           regions_.memory_bytes() + graph_.memory_bytes() + landmarks_.memory_bytes();
+    return first_walls_.memory_bytes() + regions_.memory_bytes() + graph_.memory_bytes() + landmarks_.memory_bytes();
   }
 
  private:
   Cost search_path(Cell from, Cell to, Search& search, Turns& turns) const {
     if (!regions_.connected(from, to)) return kNoWay;
     const Landmarks none;
-    return search.find({walls_, graph_, breaches_ == 0 ? landmarks_ : none}, from, to, turns);
+    return search.find(graph_, breaches_ == 0 ? landmarks_ : none, from, to, turns);
   }
 
   // The graph does not hold the blocked cell, so this tries each first step. None ends on `to`: that is a detour.
@@ -88,7 +81,6 @@ class Navigator::Prepared {
   }
 
   Grid first_walls_;
-  Walls walls_;
   Regions regions_;
   JumpGraph graph_;
   Landmarks landmarks_;

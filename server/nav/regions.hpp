@@ -16,10 +16,13 @@ namespace npcsim::nav {
 
 class Regions {
  public:
+  using Label = std::uint64_t;
+
   explicit Regions(const Grid& grid);
 
   // For open cells.
-  bool connected(Cell a, Cell b) const { return piece(find(a)).label == piece(find(b)).label; }
+  Label label(Cell cell) const { return piece(find(cell)).label; }
+  bool connected(Cell a, Cell b) const { return label(a) == label(b); }
 
   // Call after each single change of `grid`. A door that splits or joins regions costs as much as the smaller one.
   void repair(const Grid& grid, Cell changed);
@@ -29,7 +32,6 @@ class Regions {
 
  private:
   using TileCells = std::array<std::uint64_t, 4>;  // in reading order
-  using Label = std::uint64_t;
 
   struct Piece {
     TileCells cells;

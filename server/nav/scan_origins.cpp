@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "nav/lane.hpp"
+
 namespace npcsim::nav {
 namespace {
 
@@ -12,7 +14,8 @@ namespace {
 class Backtrack {
  public:
   Backtrack(const Walls& walls, Direction heading, FunctionRef<void(Cell, Direction)> found)
-      : heading_(heading),
+      : walls_(walls),
+        heading_(heading),
         transposed_(heading == South || heading == North),
         plane_(transposed_ ? walls.columns : walls.rows),
         ahead_(flipped(kSteps[heading]).x),
@@ -34,16 +37,12 @@ class Backtrack {
 
   Cell flipped(Cell cell) const { return transposed_ ? Cell{cell.y, cell.x} : cell; }
 
-  bool jumps(Cell cell) const {
-    const auto beside = [&](std::int32_t y) { return plane_.open({cell.x, y}) && !plane_.open({cell.x - ahead_, y}); };
-    return plane_.open({cell.x - ahead_, cell.y}) && (beside(cell.y - 1) || beside(cell.y + 1));
+  bool passes(Cell cell) const {
+    return plane_.open(cell) && onward_directions(Surroundings(walls_.rows, flipped(cell)), heading_) == 0;
   }
 
-  bool passes(Cell cell) const { return plane_.open(cell) && !jumps(cell); }
-
   void from(Cell end) const {
-    Cell start = end;
-    while (plane_.open({start.x - ahead_, start.y}) && (start == end || !jumps(start))) start.x -= ahead_;
+    const Cell start{end.x - ahead_ * approach_steps(walls_, flipped(end), heading_), end.y};
     const std::int32_t last = std::max(start.x, end.x);
     for (std::int32_t x = std::min(start.x, end.x); x <= last; x += kChunkCells) {
       const std::uint64_t cells = low_bits(std::min(kChunkCells, last - x + 1));
@@ -68,6 +67,7 @@ class Backtrack {
     for (; cells != 0; cells &= cells - 1) found_(flipped({first.x + std::countr_zero(cells), first.y}), heading);
   }
 
+  const Walls& walls_;
   Direction heading_;
   bool transposed_;
   const Grid& plane_;

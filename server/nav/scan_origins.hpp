@@ -1,4 +1,4 @@
-// Runs the scans of scan.hpp backwards, to learn which of them a changed cell affects.
+// Runs the scans of scanner.hpp backwards, to learn which of them a changed cell affects.
 #pragma once
 
 #include "core/function_ref.hpp"

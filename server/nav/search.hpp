@@ -5,27 +5,20 @@
 // nor the quality of its estimates can change a route.
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <vector>
 
+#include "nav/bucket_queue.hpp"
 #include "nav/jump_graph.hpp"
 #include "nav/landmarks.hpp"
 #include "nav/steps.hpp"
-#include "nav/walls.hpp"
 
 namespace npcsim::nav {
 
 class Search {
  public:
-  struct Map {
-    const Walls& walls;
-    const JumpGraph& graph;
-    const Landmarks& landmarks;
-  };
-
   // For two different, connected cells. Gives the path's cost.
-  Cost find(const Map& map, Cell from, Cell to, Turns& turns);
+  Cost find(const JumpGraph& graph, const Landmarks& landmarks, Cell from, Cell to, Turns& turns);
 
  private:
   using VisitId = std::uint32_t;
@@ -36,10 +29,11 @@ class Search {
   struct Visit {
     Cost cost;  // to the goal
     JumpPoint point;
-    PackedCell cell;
     VisitId next;       // towards the goal
     std::uint32_t tie;  // other such visits that cost the same
     bool waiting;
+
+    Cell cell() const { return point.cell.unpacked(); }
   };
 
   struct Tie {
@@ -47,22 +41,20 @@ class Search {
     std::uint32_t tie;
   };
 
-  void begin(const Map& map, Cell from, Cell to);
-  void expand(const Map& map, VisitId id);
-  void reach(const Map& map, JumpPoint point, Cell cell, VisitId next, Cost cost);
+  void begin(const JumpGraph& graph, Cell from, Cell to);
+  bool visit(JumpPoint point, VisitId next, Cost cost, VisitId& id);
   bool improve(Visit& visit, VisitId next, Cost cost);
-  void try_start(const Grid& grid, VisitId id);
   void choose_path(Turns& turns);
   void pass_cell(Cell cell);
 
-  Cell start_;
-  std::array<std::int32_t, 4> start_clearance_{};
-  Landmarks::Distances start_bounds_{};
-  std::vector<VisitId> visit_of_corner_;  // never cleared: an entry counts only if its visit names the corner
+  // A visit's id plus first_serial_, which rises from search to search and so spares them clearing this.
+  std::vector<std::uint32_t> serial_of_corner_;
+  std::uint32_t first_serial_ = 1;
   std::vector<Visit> visits_;
   std::vector<Tie> ties_;
-  std::vector<std::uint64_t> queue_;
+  std::vector<JumpPoint> scanned_;
   std::vector<VisitId> candidates_;
+  BucketQueue queue_;
 };
 
 }  // namespace npcsim::nav

@@ -35,6 +35,14 @@ constexpr Cell moved(Cell cell, Direction direction, std::int32_t steps = 1) {
   return {cell.x + kSteps[direction].x * steps, cell.y + kSteps[direction].y * steps};
 }
 
+// The cell and its neighbours.
+constexpr std::array<Cell, 9> square_round(Cell centre) {
+  std::array<Cell, 9> cells{};
+  for (std::int32_t i = 0; i < 9; ++i)
+    cells[static_cast<std::size_t>(i)] = {centre.x + i % 3 - 1, centre.y + i / 3 - 1};
+  return cells;
+}
+
 // The ratio of these two is so near to the root of 2 that their sums order all paths on any map as true lengths do.
 using Cost = std::int64_t;
 inline constexpr Cost kStraightCost = 1'311'738'121;
@@ -63,6 +71,14 @@ inline Run first_run(Cell from, Cell to) {
   if (excess < 0) return {dy > 0 ? South : North, -excess};
   if (dy > 0) return {dx > 0 ? SouthEast : SouthWest, dy};
   return {dx > 0 ? NorthEast : NorthWest, -dy};
+}
+
+// The diagonal steps of that way.
+inline Run diagonal_run(Cell from, Cell to) {
+  const std::int32_t dx = to.x - from.x;
+  const std::int32_t dy = to.y - from.y;
+  const int quarter = static_cast<int>(dy < 0) * 2 + static_cast<int>((dx < 0) != (dy < 0));
+  return {static_cast<Direction>(SouthEast + quarter), std::min(std::abs(dx), std::abs(dy))};
 }
 
 // A path of steps, as its first cell, each cell where it changes direction, and its last cell if that is another.
