@@ -6,6 +6,7 @@
 #include <map>
 #include <utility>
 
+#include "fsm/table.hpp"
 #include "load/machine_section.hpp"
 #include "load/map_section.hpp"
 #include "load/names.hpp"
@@ -98,10 +99,10 @@ class ScenarioReader {
   void check_size(const fsm::Machine& machine, std::size_t rows) {
     table_rows_ += rows;
     states_ += machine.states().size();
-    if (table_rows_ > kMaxTableRowsInAll || states_ >= kNoState) {
+    if (table_rows_ > kMaxTableRowsInAll || states_ > fsm::Table::kMaxStates) {
       throw InputError(machine.state(fsm::kRoot).where,
-                       fmt::format("the machines pass the limit of {} states or of {} table rows", kNoState - 1,
-                                   kMaxTableRowsInAll));
+                       fmt::format("the machines pass the limit of {} states or of {} table rows",
+                                   fsm::Table::kMaxStates, kMaxTableRowsInAll));
     }
   }
 

@@ -7,6 +7,7 @@
 #include <optional>
 #include <vector>
 
+#include "fsm/table.hpp"
 #include "load/names.hpp"
 #include "load/sheet_layout.hpp"
 
@@ -75,13 +76,32 @@ bool may_be_header(const std::vector<SheetRow>& rows) {
          });
 }
 
+// Sorting a sheet, or joining two, can leave rows above the header, where they would pass for a title.
+void check_title_rows(const std::shared_ptr<const SourceFile>& file, const SheetLayout& layout,
+                      const fsm::Machine& machine) {
+  CsvReader reader(file, layout.separator);
+  for (CsvRecord record; reader.next(record) && record[0].line < layout.first_line;) {
+    if (says_nothing(record)) continue;
+    std::array<std::string, 3> names;
+    for (std::size_t role = 0; role < names.size(); ++role) {
+      if (layout.columns[role] < record.size()) names[role] = normalise_name(record[layout.columns[role]].text);
+    }
+    if (std::find(names.begin(), names.end(), "") == names.end() &&
+        (machine.find(names[0]) || machine.find(names[2]))) {
+      throw InputError({file, record[0].line, 1},
+                       fmt::format("this transition lies above the header, which is on line {}", layout.first_line));
+    }
+  }
+}
+
 fsm::StateKey find_or_add(fsm::Machine& machine, const SourceText& path) {
   fsm::StateKey key = fsm::kRoot;
   for (std::size_t start = 0; start <= path.text.size();) {
     const std::size_t end = std::min(path.text.find('.', start), path.text.size());
     const auto known = end == start ? std::nullopt : machine.find(std::string_view(path.text).substr(0, end));
     key = known ? *known : machine.add_state(key, path.text.substr(start, end - start), path.where);
-    if (key >= kNoState) throw InputError(path.where, fmt::format("more than the limit of {} states", kNoState - 1));
+    if (key >= fsm::Table::kMaxStates)
+      throw InputError(path.where, fmt::format("more than the limit of {} states", fsm::Table::kMaxStates));
     start = end + 1;
   }
   return key;
@@ -122,6 +142,7 @@ SheetAnswers read_sheet(const std::shared_ptr<const SourceFile>& file, fsm::Mach
       errors.add(failure);
     }
   }
+  check_title_rows(file, layout, machine);
   return answers;
 }
 

@@ -79,6 +79,7 @@ def test_data_of_the_wrong_length(compression):
 def test_unpacked_tiles():
     assert rows(tmx(layer("a", WALLS))) == WALL_ROWS
     assert rows(tmj([{"type": "group", "layers": [{"data": WALLS, "type": "tilelayer"}]}])) == WALL_ROWS
+    assert rows(tmj([{"properties": [{"name": "a"}], "type": "tilelayer", "data": list(map(float, WALLS))}])) == WALL_ROWS
     tiles = "".join(f'<tile gid="{tile}"/>' if tile else "<tile/>" for tile in WALLS)
     assert rows(tmx(f"<layer><data>{tiles}</data></layer>")) == WALL_ROWS
 

@@ -48,6 +48,7 @@ TEST(Sheet, PointsAtTheFault) {
   EXPECT_TRUE(says(sheet_errors("a,go,b\n,run,a\n"), "t.csv:2:1: this row has no state"));
   EXPECT_TRUE(says(sheet_errors("a,go,b\nb,go,home,a\n"), "t.csv:2:11: this row has too many cells"));
   EXPECT_TRUE(says(sheet_errors("a,go,b\nb,\"go,a\n"), "t.csv:2:3: this quote is never closed"));
+  EXPECT_TRUE(says(sheet_errors("a,go,b\nstate,event,next\nb,go,c\n"), "t.csv:1:1: this transition lies above"));
   EXPECT_TRUE(says(sheet_errors("state,event,next\n"), "no rows"));
   EXPECT_TRUE(says(sheet_errors("Zustand;Ereignis;Folge\na;go;b\n"), "t.csv:1:1: is this row a header"));
 }

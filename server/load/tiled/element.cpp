@@ -60,7 +60,13 @@ bool is_xml_or_json(const SourceFile& file) {
 }
 
 Element parse(const std::shared_ptr<const SourceFile>& file, std::string_view kind) {
-  Element root = trimmed(file->text).starts_with('{') ? parse_json(file) : parse_xml(file);
+  const bool is_json = trimmed(file->text).starts_with('{');
+  // An upper bound, known before a parser takes any memory.
+  const auto count = [&](char mark) {
+    return static_cast<std::size_t>(std::count(file->text.begin(), file->text.end(), mark));
+  };
+  check_item_count(file, is_json ? count('{') + count(':') : count('<') + count('='));
+  Element root = is_json ? parse_json(file) : parse_xml(file);
   // JSON from before Tiled 1.0 does not say what it is.
   if (root.kind.empty() && root.has("tilewidth")) root.kind = kind;
   if (root.kind != kind) {
@@ -70,11 +76,12 @@ Element parse(const std::shared_ptr<const SourceFile>& file, std::string_view ki
   return root;
 }
 
-void check_limits(const std::shared_ptr<const SourceFile>& file, std::size_t offset, std::size_t items,
-                  std::size_t nesting) {
-  if (items > kMaxItems) {
-    throw InputError(locate(file, offset), fmt::format("more than the limit of {} elements and attributes", kMaxItems));
-  }
+void check_item_count(const std::shared_ptr<const SourceFile>& file, std::size_t items) {
+  if (items > kMaxItems)
+    throw InputError({file}, fmt::format("more than the limit of {} elements and attributes", kMaxItems));
+}
+
+void check_nesting(const std::shared_ptr<const SourceFile>& file, std::size_t offset, std::size_t nesting) {
   if (nesting > kMaxNesting) {
     throw InputError(locate(file, offset), fmt::format("elements nest past the limit of {}", kMaxNesting));
   }

@@ -42,7 +42,7 @@ Element parse(const std::shared_ptr<const SourceFile>& file, std::string_view ki
 Element parse_xml(const std::shared_ptr<const SourceFile>& file);
 Element parse_json(const std::shared_ptr<const SourceFile>& file);
 
-void check_limits(const std::shared_ptr<const SourceFile>& file, std::size_t offset, std::size_t items,
-                  std::size_t nesting);
+void check_item_count(const std::shared_ptr<const SourceFile>& file, std::size_t items);
+void check_nesting(const std::shared_ptr<const SourceFile>& file, std::size_t offset, std::size_t nesting);
 
 }  // namespace npcsim::load::tiled

@@ -73,7 +73,7 @@ class JsonEvents {
   }
 
   bool start_object(std::size_t /*unknown size*/) {
-    count_item();
+    check_nesting(file_, bytes_read_, open_.size() + 1);
     std::string kind = open_.empty() ? "" : xml_name(open_.back().key);
     open_.push_back({.element = {.kind = std::move(kind), .file = file_, .offset = bytes_read_ - 1}});
     return true;
@@ -88,9 +88,9 @@ class JsonEvents {
   }
 
   bool start_array(std::size_t /*unknown size*/) {
-    ++arrays_;
-    count_item();
-    if (open_.back().arrays++ == 0) open_.back().array_start = bytes_read_;
+    check_nesting(file_, bytes_read_, ++arrays_);
+    ++open_.back().arrays;
+    list_start_ = bytes_read_;
     return true;
   }
 
@@ -98,9 +98,10 @@ class JsonEvents {
   bool end_array() {
     --arrays_;
     OpenObject& object = open_.back();
-    if (--object.arrays == 0 && object.key == "data" && object.element.children.empty()) {
-      object.element.data = file_->text.substr(object.array_start, bytes_read_ - 1 - object.array_start);
+    if (--object.arrays == 0 && object.key == "data") {
+      object.element.data = file_->text.substr(list_start_, bytes_read_ - 1 - list_start_);
     }
+    list_start_ = bytes_read_;
     return true;
   }
 
@@ -116,7 +117,6 @@ class JsonEvents {
     Element element;
     std::string key;
     std::size_t arrays = 0;  // open under `key`
-    std::size_t array_start = 0;
   };
 
   bool in_list() const { return open_.back().arrays > 0; }
@@ -124,7 +124,6 @@ class JsonEvents {
   bool add_value(std::string value) {
     OpenObject& object = open_.back();
     if (object.arrays > 0) return true;
-    count_item();
     if (object.key == "data") {
       object.element.data = std::move(value);
     } else {
@@ -133,12 +132,10 @@ class JsonEvents {
     return true;
   }
 
-  void count_item() { check_limits(file_, bytes_read_, ++items_, std::max(open_.size(), arrays_)); }
-
   std::shared_ptr<const SourceFile> file_;
   std::size_t bytes_read_ = 0;
-  std::size_t items_ = 0;
   std::size_t arrays_ = 0;
+  std::size_t list_start_ = 0;  // past the latest square bracket
   std::vector<OpenObject> open_;
   Element root_;
 };

@@ -1,7 +1,6 @@
 // The only file that sees pugixml, which expands no entities of a document's own and opens no other files.
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <pugixml.hpp>
 
 #include "core/error.hpp"
@@ -12,7 +11,7 @@ namespace npcsim::load::tiled {
 namespace {
 
 void copy_xml(const pugi::xml_node& node, Element& element, std::size_t nesting) {
-  check_limits(element.file, element.offset, 0, nesting);
+  check_nesting(element.file, element.offset, nesting);
   for (const pugi::xml_attribute& attribute : node.attributes()) {
     element.attributes.emplace_back(attribute.name(), attribute.value());
   }
@@ -33,16 +32,9 @@ void copy_xml(const pugi::xml_node& node, Element& element, std::size_t nesting)
   }
 }
 
-// An upper bound, known before the parser takes any memory.
-std::size_t count_xml_items(std::string_view text) {
-  return static_cast<std::size_t>(
-      std::count_if(text.begin(), text.end(), [](char byte) { return byte == '<' || byte == '='; }));
-}
-
 }  // namespace
 
 Element parse_xml(const std::shared_ptr<const SourceFile>& file) {
-  check_limits(file, 0, count_xml_items(file->text), 0);
   pugi::xml_document document;
   const pugi::xml_parse_result result =
       document.load_buffer(file->text.data(), file->text.size(), pugi::parse_default, pugi::encoding_utf8);

@@ -66,6 +66,7 @@ class TileDecoder {
       if (error != std::errc()) refuse(fmt::format("has something other than a tile's id after {} tiles", seen_));
       add(tile);
       at = after;
+      if (end - at >= 2 && at[0] == '.' && at[1] == '0') at += 2;  // as tools that know only real numbers write it
       skip_white();
       if (at != end && *at == ',') ++at;
     }

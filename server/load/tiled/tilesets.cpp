@@ -75,7 +75,7 @@ std::vector<Gid> Tilesets::solid_tiles() const {
   std::size_t parts = 0;
   for (const auto& [first_tile, tileset] : by_first_tile_) {
     parts += tileset->children.size();
-    check_limits(tileset->file, tileset->offset, parts + solid.size(), 0);
+    check_item_count(tileset->file, parts + solid.size());  // a map may name one tileset many times
     for (const Element& part : tileset->children) add_solid_tiles(part, first_tile, solid);
   }
   std::sort(solid.begin(), solid.end());

@@ -1,0 +1,105 @@
+"""Each loader at a usual large size and at ten times that: time and memory should grow in step with the input."""
+import base64
+import json
+import os
+import random
+import subprocess
+import tempfile
+import time
+import zlib
+from pathlib import Path
+from typing import Callable
+
+NPCSIM = Path(os.environ["NPCSIM_BUILD_DIR"]) / "bin" / "npcsim"
+WIDTH = 1024
+
+
+def tiles(height: int) -> list[int]:
+    return random.Random(1).choices([0, 1], weights=[4, 1], k=WIDTH * height)
+
+
+def text_map(height: int) -> str:
+    cells = "".join(".#"[tile] for tile in tiles(height))
+    return "\n".join(cells[start:start + WIDTH] for start in range(0, len(cells), WIDTH))
+
+
+def tmx(height: int, data: str, objects: str = "") -> str:
+    return (f'<map width="{WIDTH}" height="{height}" tilewidth="8" tileheight="8"><layer>{data}</layer>'
+            f"<objectgroup>{objects}</objectgroup></map>")
+
+
+def tmx_csv(height: int) -> str:
+    return tmx(height, f'<data encoding="csv">{",".join(map(str, tiles(height)))}</data>')
+
+
+def tmx_zlib(height: int, objects: str = "") -> str:
+    packed = base64.b64encode(zlib.compress(b"".join(tile.to_bytes(4, "little") for tile in tiles(height)), 1))
+    return tmx(height, f'<data encoding="base64" compression="zlib">{packed.decode()}</data>', objects)
+
+
+def tmx_objects(count: int) -> str:
+    return tmx_zlib(1, "".join(f'<object name="p{n}" x="{n % WIDTH}" y="1"/>\n' for n in range(count)))
+
+
+def tmj(height: int) -> str:
+    return json.dumps({"type": "map", "width": WIDTH, "height": height, "tilewidth": 8, "tileheight": 8,
+                       "layers": [{"type": "tilelayer", "data": tiles(height)}]})
+
+
+def table(rows: int) -> str:
+    states = rows // 10
+    return "".join(f"STATE {n // 10},EVENT {n % 10},STATE {(n // 10 + n % 10) % states}\n" for n in range(rows))
+
+
+def states(count: int) -> str:
+    return "".join(f'[machine.m.s{n}]\nthink = "speed = {n}"\non.go = "s{(n + 1) % count}"\n' for n in range(count))
+
+
+def inputs(count: int) -> str:
+    return "[machine.m]\non.go = {}\n" + "".join(f'[[input]]\nat = "{n}s"\nto = "m"\nevent = "go"\n' for n in range(count))
+
+
+def statements(count: int) -> str:
+    return '[machine.m]\nthink = """\n' + "if x > 1 then speed = speed + 1 end\n" * count + '"""'
+
+
+CASES: list[tuple[str, str, Callable[[int], str], int]] = [
+    ("text map, rows of 1,024", "a.map", text_map, 1000),
+    ("Tiled CSV, rows of 1,024", "a.tmx", tmx_csv, 500),
+    ("Tiled zlib, rows of 1,024", "a.tmx", tmx_zlib, 500),
+    ("Tiled JSON, rows of 1,024", "a.tmj", tmj, 500),
+    ("Tiled objects", "a.tmx", tmx_objects, 10_000),
+    ("table rows", "a.csv", table, 5000),
+    ("TOML states", "a.toml", states, 2000),
+    ("TOML inputs", "a.toml", inputs, 3000),
+    ("lines of code", "a.toml", statements, 1000),
+]
+
+
+def load(path: Path) -> tuple[float, float]:
+    """The best of three times in milliseconds, and the peak memory in megabytes."""
+    command = ["check", str(path)] if path.suffix in (".toml", ".csv") else ["map", str(path), "--places"]
+    times = []
+    for _ in range(3):
+        start = time.perf_counter()
+        # A child of this process would inherit its peak memory; a child of GNU time does not.
+        report = subprocess.run(["/usr/bin/time", "-f", "%M", str(NPCSIM), *command], stdout=subprocess.DEVNULL,
+                                stderr=subprocess.PIPE, text=True, check=True).stderr
+        times.append(time.perf_counter() - start)
+    return min(times) * 1000, int(report.split()[-1]) / 1000
+
+
+def main() -> None:
+    print(f"{'input':<28}{'size':>8}{'ms':>8}{'MB':>6}{'ms at 10x':>11}{'MB at 10x':>11}")
+    with tempfile.TemporaryDirectory() as folder:
+        for title, name, make, size in CASES:
+            path = Path(folder) / name
+            path.write_text(make(size))
+            usual_ms, usual_mb = load(path)
+            path.write_text(make(size * 10))
+            large_ms, large_mb = load(path)
+            print(f"{title:<28}{size:>8}{usual_ms:>8.1f}{usual_mb:>6.0f}{large_ms:>11.1f}{large_mb:>11.0f}", flush=True)
+
+
+if __name__ == "__main__":
+    main()
