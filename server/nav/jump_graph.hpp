@@ -4,6 +4,7 @@
 // from then on made afresh whenever a search needs them.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -43,6 +44,11 @@ class JumpGraph {
     }
     scan_onward(point, buffer);
     return buffer;
+  }
+
+  // For a point whose successors may soon be asked for.
+  void prefetch(JumpPoint point) const {
+    __builtin_prefetch(stored_.data() + (firsts_[std::min(point.id, stored_count_)] & ~kStruckOut));
   }
 
   std::size_t memory_bytes() const;

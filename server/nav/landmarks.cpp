@@ -1,4 +1,4 @@
-// Picks landmarks, each as far as can be from the earlier ones, and measures every corner's distance to them.
+// Picks landmarks one after another, and measures every corner's distance to them.
 #include "nav/landmarks.hpp"
 
 #include <algorithm>
@@ -10,8 +10,6 @@
 namespace npcsim::nav {
 namespace {
 
-constexpr CornerId kFewestCorners = 100;
-constexpr CornerId kMostCorners = 150'000;
 constexpr std::int16_t kFarthest = 0x7FFF;
 
 // Lengths that fit in 32 bits. Their ratio is just below the root of 2, so that they never overstate a cost.
@@ -95,7 +93,7 @@ class CornerLinks {
   std::vector<std::vector<Link>> buckets_;  // a ring
 };
 
-using LandmarkLengths = std::array<std::vector<Length>, Landmarks::kCount>;
+using LandmarkLengths = std::vector<std::vector<Length>>;  // by landmark, then corner
 
 std::vector<std::vector<CornerId>> corners_by_region(const Corners& corners, const Regions& regions) {
   std::vector<std::vector<CornerId>> groups;
@@ -108,30 +106,50 @@ std::vector<std::vector<CornerId>> corners_by_region(const Corners& corners, con
   return groups;
 }
 
+// A corner's distances to the landmarks so far.
+struct Remoteness {
+  Length least = kUnreached;
+  double total = 0;
+
+  // Landmarks serve best far from each other and on the map's outskirts.
+  double merit() const { return least * total * total * total; }
+};
+
 // Each region has landmarks of its own, of which the first is its first corner.
-LandmarkLengths measure_landmarks(const JumpGraph& graph, const Regions& regions) {
+LandmarkLengths measure_landmarks(const JumpGraph& graph, const Regions& regions, std::size_t count) {
   CornerLinks links(graph);
-  LandmarkLengths lengths;
-  lengths.fill(std::vector<Length>(graph.corners().size(), kUnreached));
-  std::vector<Length> to_nearest(graph.corners().size(), kUnreached);
+  LandmarkLengths lengths(count, std::vector<Length>(graph.corners().size(), kUnreached));
+  std::vector<Remoteness> remoteness(graph.corners().size());
   for (const std::vector<CornerId>& region : corners_by_region(graph.corners(), regions)) {
     CornerId landmark = region.front();
     for (std::vector<Length>& to_landmark : lengths) {
       links.measure(landmark, region, to_landmark);
-      for (const CornerId corner : region) to_nearest[corner] = std::min(to_nearest[corner], to_landmark[corner]);
-      landmark = *std::max_element(region.begin(), region.end(),
-                                   [&](CornerId a, CornerId b) { return to_nearest[a] < to_nearest[b]; });
+      double best_merit = 0;
+      for (const CornerId corner : region) {
+        Remoteness& own = remoteness[corner];
+        own = {std::min(own.least, to_landmark[corner]), own.total + to_landmark[corner]};
+        if (own.merit() <= best_merit) continue;
+        best_merit = own.merit();
+        landmark = corner;
+      }
     }
   }
   return lengths;
+}
+
+// As many as keep preparation short.
+std::size_t landmark_count(CornerId corners) {
+  if (corners < 100 || corners > 150'000) return 0;
+  return corners <= 30'000 ? Landmarks::kCount : Landmarks::kCount / 2;
 }
 
 }  // namespace
 
 Landmarks::Landmarks(const JumpGraph& graph, const Regions& regions) {
   const Corners& corners = graph.corners();
-  if (corners.size() < kFewestCorners || corners.size() > kMostCorners) return;
-  const LandmarkLengths lengths = measure_landmarks(graph, regions);
+  const std::size_t count = landmark_count(corners.size());
+  if (count == 0) return;
+  const LandmarkLengths lengths = measure_landmarks(graph, regions, count);
   Length longest = 0;
   for (const std::vector<Length>& from_landmark : lengths) {
     longest = std::max(longest, *std::max_element(from_landmark.begin(), from_landmark.end()));
@@ -139,30 +157,29 @@ Landmarks::Landmarks(const JumpGraph& graph, const Regions& regions) {
   while (cost_of(longest) >> unit_bits_ > kFarthest) ++unit_bits_;
   distances_.resize(corners.size());
   for (CornerId corner = 0; corner < corners.size(); ++corner) {
-    for (std::size_t i = 0; i < kCount; ++i) {
+    for (std::size_t i = 0; i < count; ++i) {
       distances_[corner].parts[i / kLanes][i % kLanes] =
           static_cast<std::int16_t>(cost_of(lengths[i][corner]) >> unit_bits_);
     }
   }
 }
 
-Landmarks::Distances Landmarks::upper_bounds(const JumpGraph& graph, Cell target) const {
-  Distances bounds;
-  bounds.parts.fill(Lanes{} + kFarthest);
-  if (distances_.empty()) return bounds;
-  graph.scanner().scan(target, kAllDirections, [&](Cell cell, Direction) {
-    const CornerId corner = graph.corners().find_original(cell);
+Landmarks::Target Landmarks::locate(const JumpGraph& graph, Cell cell) const {
+  Target target{};
+  target.most.parts.fill(Lanes{} + kFarthest);
+  if (distances_.empty()) return target;
+  graph.scanner().scan(cell, kAllDirections, [&](Cell found, Direction) {
+    const CornerId corner = graph.corners().find_original(found);
     if (corner == kNoCorner) return;
-    // One unit rounds this leg up, and one makes up for the corner's distances being rounded down.
-    const auto leg =
-        static_cast<std::int16_t>(std::min<Cost>((octile_cost(target, cell) >> unit_bits_) + 2, kFarthest));
-    for (std::size_t i = 0; i < bounds.parts.size(); ++i) {
-      const Lanes rest = bounds.parts[i] - leg;
+    // One unit rounds this leg up, and one makes up for the corners' distances being rounded down.
+    const auto leg = static_cast<std::int16_t>(std::min<Cost>((octile_cost(cell, found) >> unit_bits_) + 2, kFarthest));
+    for (std::size_t i = 0; i < kCount / kLanes; ++i) {
       const Lanes known = distances_[corner].parts[i];
-      bounds.parts[i] = (known < rest ? known : rest) + leg;
+      target.least.parts[i] = larger(target.least.parts[i], known - leg);
+      target.most.parts[i] = smaller(target.most.parts[i] - leg, known) + leg;
     }
   });
-  return bounds;
+  return target;
 }
 
 }  // namespace npcsim::nav

@@ -1,6 +1,6 @@
 // Lower bounds on distances that know of the walls, from each corner's distances to a few far-flung landmarks.
 //
-// If a corner is 90 from a landmark and the target at most 20, they are at least 70 apart. Blocking cells only
+// If a corner is 90 from a landmark and the target 20, they are at least 70 apart. Blocking cells only
 // lengthens paths, so the bounds need no repair while the walls that they were measured on stay blocked.
 #pragma once
 
@@ -26,20 +26,28 @@ class Landmarks {
     std::array<Lanes, kCount / kLanes> parts;
   };
 
+  // What is known of the distances of a cell that need not be a corner.
+  struct Target {
+    Distances least;
+    Distances most;
+  };
+
   // No landmarks: every bound is 0.
   Landmarks() = default;
   // Also none, if the map has too few corners to need them or too many to measure quickly.
   Landmarks(const JumpGraph& graph, const Regions& regions);
 
-  // At least the distances of an open cell.
-  Distances upper_bounds(const JumpGraph& graph, Cell target) const;
+  // For an open cell.
+  Target locate(const JumpGraph& graph, Cell cell) const;
 
   // For a corner in the target's region.
-  Cost lower_bound(CornerId corner, const Distances& target) const {
+  Cost lower_bound(CornerId corner, const Target& target) const {
     if (corner >= distances_.size()) return 0;
     Lanes most{};
-    for (std::size_t i = 0; i < target.parts.size(); ++i)
-      most = larger(most, distances_[corner].parts[i] - target.parts[i]);
+    for (std::size_t i = 0; i < kCount / kLanes; ++i) {
+      const Lanes own = distances_[corner].parts[i];
+      most = larger(most, larger(own - target.most.parts[i], target.least.parts[i] - own));
+    }
     most = larger(most, __builtin_shufflevector(most, most, 4, 5, 6, 7, 4, 5, 6, 7));
     most = larger(most, __builtin_shufflevector(most, most, 2, 3, 2, 3, 4, 5, 6, 7));
     most = larger(most, __builtin_shufflevector(most, most, 1, 1, 2, 3, 4, 5, 6, 7));
@@ -50,6 +58,7 @@ class Landmarks {
 
  private:
   static Lanes larger(Lanes a, Lanes b) { return a > b ? a : b; }
+  static Lanes smaller(Lanes a, Lanes b) { return a < b ? a : b; }
 
   std::vector<Distances> distances_;  // of each original corner, rounded down
   int unit_bits_ = 0;                 // a unit is a cost of 2 to this power

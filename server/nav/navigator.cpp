@@ -33,7 +33,8 @@ class Navigator::Prepared {
   explicit Prepared(Grid grid)
       : first_walls_(grid), regions_(grid), graph_(std::move(grid)), landmarks_(graph_, regions_) {}
 
-  const Grid& grid() const { return graph_.scanner().walls().rows; }
+  const Walls& walls() const { return graph_.scanner().walls(); }
+  const Grid& grid() const { return walls().rows; }
   const Regions& regions() const { return regions_; }
 
   void apply(std::span<const WallChange> changes) {
@@ -107,7 +108,7 @@ bool Navigator::route(Point from, Point to, Scratch& scratch, std::vector<Point>
   }
   auto& [search, turns] = scratch.memory();
   if (prepared_->find_path(cell_of(from), cell_of(to), search, turns) == kNoWay) return false;
-  straighten(grid(), from, to, turns, waypoints);
+  straighten(prepared_->walls(), from, to, turns, waypoints);
   return true;
 }
 

@@ -17,25 +17,23 @@ std::int64_t queue_key(Cost estimate) { return estimate >> 27; }
 Cost Search::find(const JumpGraph& graph, const Landmarks& landmarks, Cell from, Cell to, Turns& turns) {
   begin(graph, from, to);
   const Destination start(graph.scanner(), from);
-  const Landmarks::Distances start_bounds = landmarks.upper_bounds(graph, from);
-  const auto expand = [&](VisitId id, std::span<const JumpPoint> successors) {
-    const Cell cell = visits_[id].cell();
-    const Cost cost = visits_[id].cost;
-    if (start.reached_from(cell) && cell != from) improve(visits_[kStart], id, cost + octile_cost(cell, from));
-    for (const JumpPoint point : successors) {
-      const Cost onward = cost + octile_cost(cell, point.cell.unpacked());
-      VisitId reached = 0;
-      if (!visit(point, id, onward, reached)) continue;
-      const Cost rest =
-          std::max(octile_cost(point.cell.unpacked(), from), landmarks.lower_bound(point.corner(), start_bounds));
-      queue_.push(queue_key(onward + rest), reached);
-    }
-  };
+  const Landmarks::Target start_bounds = landmarks.locate(graph, from);
   graph.scan(to, kAllDirections, scanned_);
-  expand(kGoal, scanned_);
-  // Visits that could only tie with the best path are taken too.
-  while (const std::optional<VisitId> id = queue_.pop(queue_key(visits_[kStart].cost))) {
-    if (std::exchange(visits_[*id].waiting, false)) expand(*id, graph.successors(visits_[*id].point, scanned_));
+  for (std::optional<VisitId> id = kGoal; id; id = next_visit()) {
+    const Cell here = visits_[*id].cell();
+    const Cost spent = visits_[*id].cost;
+    if (start.reached_from(here) && here != from) {
+      improve(visits_[kStart], *id, spent + octile_cost(here, from));
+    }
+    for (const JumpPoint& point : *id == kGoal ? scanned_ : graph.successors(visits_[*id].point, scanned_)) {
+      const Cell cell = point.cell.unpacked();
+      const Cost cost = spent + octile_cost(here, cell);
+      const VisitId reached = visit(point, *id, cost);
+      if (reached == kGoal) continue;
+      graph.prefetch(point);
+      const Cost rest = std::max(octile_cost(cell, from), landmarks.lower_bound(point.corner(), start_bounds));
+      queue_.push(queue_key(cost + rest), reached);
+    }
   }
   choose_path(turns);
   return visits_[kStart].cost;
@@ -51,25 +49,33 @@ void Search::begin(const JumpGraph& graph, Cell from, Cell to) {
   ties_.clear();
   queue_.reset(queue_key(octile_cost(from, to)));
   visits_.clear();
-  visits_.push_back({0, {0, PackedCell::of(to)}, kGoal, kNoTie, false});
-  visits_.push_back({kNoWay, {0, PackedCell::of(from)}, kGoal, kNoTie, false});
+  visits_.emplace_back(0, JumpPoint{0, PackedCell::of(to)}, kGoal);
+  visits_.emplace_back(kNoWay, JumpPoint{0, PackedCell::of(from)}, kGoal);
 }
 
-// Tells whether this is the cheapest way to the corner so far. A corner has one visit, whatever the heading: each of
-// its cheapest ways leads on to all that the chosen path needs.
-inline bool Search::visit(JumpPoint point, VisitId next, Cost cost, VisitId& id) {
+// Visits that could only tie with the best path are taken too.
+inline std::optional<Search::VisitId> Search::next_visit() {
+  while (true) {
+    const std::optional<VisitId> id = queue_.pop(queue_key(visits_[kStart].cost));
+    if (!id || std::exchange(visits_[*id].waiting, false)) return id;
+  }
+}
+
+// Gives the corner's visit if this is the cheapest way to it so far, and otherwise kGoal. A corner has one visit,
+// whatever the heading: each of its cheapest ways leads on to all that the chosen path needs.
+inline Search::VisitId Search::visit(const JumpPoint& point, VisitId next, Cost cost) {
   std::uint32_t& serial = serial_of_corner_[point.corner()];
   if (serial < first_serial_) {
-    id = static_cast<VisitId>(visits_.size());
+    const auto id = static_cast<VisitId>(visits_.size());
     serial = first_serial_ + id;
-    visits_.push_back({cost, point, next, kNoTie, true});
-    return true;
+    visits_.emplace_back(cost, point, next);
+    return id;
   }
-  id = serial - first_serial_;
-  if (!improve(visits_[id], next, cost)) return false;
+  const VisitId id = serial - first_serial_;
+  if (!improve(visits_[id], next, cost)) return kGoal;
   visits_[id].point = point;
   visits_[id].waiting = true;
-  return true;
+  return id;
 }
 
 inline bool Search::improve(Visit& visit, VisitId next, Cost cost) {

@@ -6,6 +6,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "nav/bucket_queue.hpp"
@@ -29,9 +30,9 @@ class Search {
   struct Visit {
     Cost cost;  // to the goal
     JumpPoint point;
-    VisitId next;       // towards the goal
-    std::uint32_t tie;  // other such visits that cost the same
-    bool waiting;
+    VisitId next;                // towards the goal
+    std::uint32_t tie = kNoTie;  // other such visits that cost the same
+    bool waiting = true;
 
     Cell cell() const { return point.cell.unpacked(); }
   };
@@ -42,7 +43,8 @@ class Search {
   };
 
   void begin(const JumpGraph& graph, Cell from, Cell to);
-  bool visit(JumpPoint point, VisitId next, Cost cost, VisitId& id);
+  std::optional<VisitId> next_visit();
+  VisitId visit(const JumpPoint& point, VisitId next, Cost cost);
   bool improve(Visit& visit, VisitId next, Cost cost);
   void choose_path(Turns& turns);
   void pass_cell(Cell cell);

@@ -3,12 +3,12 @@
 
 #include <vector>
 
-#include "nav/grid.hpp"
 #include "nav/steps.hpp"
+#include "nav/walls.hpp"
 
 namespace npcsim::nav {
 
 // `turns` leads from the cell of `from`, which counts as open, to another cell, which holds `to`.
-void straighten(const Grid& grid, Point from, Point to, const Turns& turns, std::vector<Point>& waypoints);
+void straighten(const Walls& walls, Point from, Point to, const Turns& turns, std::vector<Point>& waypoints);
 
 }  // namespace npcsim::nav
