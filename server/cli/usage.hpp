@@ -77,6 +77,8 @@ class Usage {
     return option(spelling, whole_reader<Whole>(target, lowest, highest), std::move(help));
   }
 
+  Argument& latest() { return arguments_.back(); }
+
   const std::string& summary() const { return summary_; }
   const std::deque<Argument>& arguments() const { return arguments_; }
   const std::vector<Example>& examples() const { return examples_; }

@@ -56,6 +56,15 @@ std::string to_string(const Diagnostic& diagnostic) {
          excerpt(diagnostic.where);
 }
 
+void sort_diagnostics(std::vector<Diagnostic>& diagnostics) {
+  const auto key = [](const Diagnostic& entry) {
+    const std::string_view path = entry.where.file ? std::string_view(entry.where.file->path) : std::string_view();
+    return std::tuple(path, entry.where.line, entry.where.column, std::string_view(entry.message));
+  };
+  std::ranges::sort(diagnostics, {}, key);
+  diagnostics.erase(std::ranges::unique(diagnostics, {}, key).begin(), diagnostics.end());
+}
+
 InputError::InputError(std::vector<Diagnostic> diagnostics)
     : std::runtime_error(render_all(diagnostics)), diagnostics_(std::move(diagnostics)) {}
 
@@ -78,13 +87,8 @@ void Diagnostics::add(const InputError& failure) {
 
 void Diagnostics::throw_if_any() const {
   if (errors_.empty()) return;
-  const auto key = [](const Diagnostic& entry) {
-    const std::string_view path = entry.where.file ? std::string_view(entry.where.file->path) : std::string_view();
-    return std::tuple(path, entry.where.line, entry.where.column, std::string_view(entry.message));
-  };
   std::vector<Diagnostic> sorted = errors_;
-  std::ranges::sort(sorted, {}, key);
-  sorted.erase(std::ranges::unique(sorted, {}, key).begin(), sorted.end());
+  sort_diagnostics(sorted);
   throw InputError(std::move(sorted));
 }
 

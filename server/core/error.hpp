@@ -22,6 +22,9 @@ struct Diagnostic {
 // "file:line:column: message", then the source line and a caret where those are known. Safe for a terminal.
 std::string to_string(const Diagnostic& diagnostic);
 
+// By file and line, each once.
+void sort_diagnostics(std::vector<Diagnostic>& diagnostics);
+
 // Bad input. `what()` is every diagnostic, rendered.
 class InputError : public std::runtime_error {
  public:

@@ -98,6 +98,8 @@ struct Scenario {
   std::vector<std::string> functions;
   ExtensionFactory make_extension;
   bool has_scripts = false;  // a script may read any variable of any NPC
+  std::vector<std::shared_ptr<const SourceFile>> script_files;
+  std::vector<std::string> script_output;  // what their top levels printed
 };
 
 }  // namespace npcsim::program

@@ -1,0 +1,17 @@
+# The programs that the bench_*.py scripts run. None is part of the default build.
+add_custom_target(benchmarks)
+
+# npcsim_benchmark(NAME libraries...) makes NAME from NAME.cpp.
+function(npcsim_benchmark name)
+  add_executable(${name} EXCLUDE_FROM_ALL ${name}.cpp)
+  npcsim_compile_options(${name})
+  target_compile_options(${name} PRIVATE -O3)
+  target_link_libraries(${name} PRIVATE ${ARGN})
+  add_dependencies(benchmarks ${name})
+endfunction()
+
+find_package(Boost CONFIG QUIET)
+if(Boost_FOUND)
+  npcsim_benchmark(batch_bench npcsim_fsm Boost::headers)
+  target_compile_definitions(batch_bench PRIVATE NDEBUG)
+endif()
