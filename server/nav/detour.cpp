@@ -2,11 +2,15 @@
 // cheapest paths that it meets is the route.
 #include "nav/detour.hpp"
 
+#include <algorithm>
 #include <bit>
+
+#include "nav/line.hpp"
 
 namespace npcsim::nav {
 namespace {
 
+constexpr Cost kFarthestPlainGoal = 64 * kStraightCost;
 constexpr Cost kFarthestDetourGoal = 8 * kStraightCost;
 constexpr std::array<Cost, 2> kDetourAllowances{kStraightCost * 3 / 2, 4 * kStraightCost};
 constexpr std::size_t kMostDetourSteps = 12;  // all that the largest limit pays for
@@ -43,6 +47,18 @@ constexpr auto kNextSteps = [] {
   }
   return table;
 }();
+
+// Straight steps and then diagonal ones are the route wherever no wall is in their way.
+bool take_plain_path(const Grid& grid, Cell from, Cell to, Turns& turns) {
+  const Run diagonal = diagonal_run(from, to);
+  const Cell bend = moved(to, diagonal.direction, -diagonal.steps);
+  if (bend != from && !grid.open(bend)) return false;
+  if (!in_sight(grid, centre_of(from), centre_of(bend)) || !in_sight(grid, centre_of(bend), centre_of(to)))
+    return false;
+  turns.assign({from, bend, to});
+  turns.erase(std::unique(turns.begin(), turns.end()), turns.end());
+  return true;
+}
 
 class Detour {
  public:
@@ -103,6 +119,8 @@ static_assert(kFarthestDetourGoal + kDetourAllowances.back() <= Cost{kMostDetour
 }  // namespace
 
 Cost find_detour(const Grid& grid, Cell from, Cell to, Turns& turns) {
+  if (octile_cost(from, to) > kFarthestPlainGoal) return kNoWay;
+  if (take_plain_path(grid, from, to, turns)) return octile_cost(from, to);
   return octile_cost(from, to) <= kFarthestDetourGoal ? Detour(grid, from, to).find(turns) : kNoWay;
 }
 

@@ -8,12 +8,16 @@
 namespace npcsim::nav {
 namespace {
 
-// 128 MB. The scans of a map that has more are left to the searches that need them.
-constexpr std::size_t kMostStoredSuccessors = std::size_t{1} << 24;
+// 64 MB. The scans of a map that has more are left to the searches that need them.
+constexpr std::size_t kMostStoredSuccessors = std::size_t{1} << 23;
 
 }  // namespace
 
-JumpGraph::JumpGraph(Grid grid) : scanner_(std::move(grid)), corners_(scanner_.walls().rows), firsts_{0} {
+JumpGraph::JumpGraph(Grid grid)
+    : scanner_(std::move(grid)),
+      corners_(scanner_.walls().rows),
+      unchanged_(scanner_.walls().rows.width(), scanner_.walls().rows.height()),
+      firsts_{0} {
   std::vector<JumpPoint> found;
   for (CornerId corner = 0; corner < corners_.size() && stored_.size() < kMostStoredSuccessors; ++corner) {
     for (const Direction heading : kStraights) {
@@ -41,11 +45,15 @@ void JumpGraph::set_open(Cell cell, bool open) {
   scanner_.set_open(cell, open);
   const Walls& walls = scanner_.walls();
   corners_.repair(walls.rows, cell);
+  // No stored scan that outlasts a cell's first change comes near that cell.
+  if (stored_count_ == 0 || !unchanged_.open(cell)) return;
+  unchanged_.set_open(cell, false);
   for (const Cell near : square_round(cell)) {
     if (!walls.rows.contains(near)) continue;
     for (const Direction heading : kStraights) strike_out(near, heading);
   }
-  for_each_scan_origin(walls, cell, [&](Cell origin, Direction heading) { strike_out(origin, heading); });
+  const auto strike = [&](Cell origin, Direction heading) { strike_out(origin, heading); };
+  if (!for_each_scan_origin(walls, cell, strike)) stored_count_ = 0;
 }
 
 void JumpGraph::strike_out(Cell cell, Direction heading) {
@@ -55,8 +63,8 @@ void JumpGraph::strike_out(Cell cell, Direction heading) {
 }
 
 std::size_t JumpGraph::memory_bytes() const {
-  return scanner_.memory_bytes() + corners_.memory_bytes() + firsts_.size() * sizeof(std::uint32_t) +
-         stored_.size() * sizeof(JumpPoint);
+  return scanner_.memory_bytes() + corners_.memory_bytes() + unchanged_.memory_bytes() +
+         firsts_.size() * sizeof(std::uint32_t) + stored_.size() * sizeof(JumpPoint);
 }
 
 }  // namespace npcsim::nav

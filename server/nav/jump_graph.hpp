@@ -32,6 +32,9 @@ class JumpGraph {
   const Scanner& scanner() const { return scanner_; }
   const Corners& corners() const { return corners_; }
 
+  // How many successors are stored.
+  std::size_t stored_size() const { return stored_.size(); }
+
   void set_open(Cell cell, bool open);
 
   // The jump points that a scan from any open cell finds.
@@ -61,6 +64,7 @@ class JumpGraph {
 
   Scanner scanner_;
   Corners corners_;
+  Grid unchanged_;                     // open where a cell has never changed
   std::uint32_t stored_count_ = 0;     // of jump points, from id 0 on
   std::vector<std::uint32_t> firsts_;  // where each one's successors begin in stored_
   std::vector<JumpPoint> stored_;

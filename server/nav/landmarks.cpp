@@ -137,17 +137,19 @@ LandmarkLengths measure_landmarks(const JumpGraph& graph, const Regions& regions
   return lengths;
 }
 
-// As many as keep preparation short.
-std::size_t landmark_count(CornerId corners) {
-  if (corners < 100 || corners > 150'000) return 0;
-  return corners <= 30'000 ? Landmarks::kCount : Landmarks::kCount / 2;
+// As many as keep preparation short. A small map is searched quickly without any.
+std::size_t landmark_count(const JumpGraph& graph) {
+  const Grid& grid = graph.scanner().walls().rows;
+  const std::size_t work = std::size_t{graph.corners().size()} * 8 + graph.stored_size();
+  if (work == 0 || work > 2'000'000 || grid.width() * grid.height() < 80 * 80) return 0;
+  return work <= 500'000 ? Landmarks::kCount : Landmarks::kCount / 2;
 }
 
 }  // namespace
 
 Landmarks::Landmarks(const JumpGraph& graph, const Regions& regions) {
   const Corners& corners = graph.corners();
-  const std::size_t count = landmark_count(corners.size());
+  const std::size_t count = landmark_count(graph);
   if (count == 0) return;
   const LandmarkLengths lengths = measure_landmarks(graph, regions, count);
   Length longest = 0;

@@ -34,7 +34,7 @@ class Landmarks {
 
   // No landmarks: every bound is 0.
   Landmarks() = default;
-  // Also none, if the map has too few corners to need them or too many to measure quickly.
+  // Also none, if the map is too small to need them or has too many corners to measure quickly.
   Landmarks(const JumpGraph& graph, const Regions& regions);
 
   // For an open cell.

@@ -13,14 +13,23 @@
 namespace npcsim::nav {
 
 // Where a path that reaches a cell by `heading` may go on, if that makes the cell a jump point; otherwise nowhere.
-constexpr Directions onward_directions(Surroundings around, Direction heading) {
-  const Direction right = turned(heading, 1);
-  const Direction back = turned(heading, 2);
-  const Direction left = turned(heading, 3);
-  Directions onward = 0;
-  if (around.corner_at(diagonal_after(right))) onward |= only(heading) | only(diagonal_after(heading)) | only(right);
-  if (around.corner_at(diagonal_after(back))) onward |= only(heading) | only(diagonal_after(left)) | only(left);
-  return onward;
+inline Directions onward_directions(Surroundings around, Direction heading) {
+  static constexpr auto kOnward = [] {
+    std::array<std::array<std::uint8_t, kStraights.size()>, Surroundings::kKinds> table{};
+    for (unsigned kind = 0; kind < Surroundings::kKinds; ++kind) {
+      for (const Direction ahead : kStraights) {
+        const Direction right = turned(ahead, 1);
+        const Direction left = turned(ahead, 3);
+        Directions onward = 0;
+        if (Surroundings(kind).corner_at(diagonal_after(right))) onward |= only(diagonal_after(ahead)) | only(right);
+        if (Surroundings(kind).corner_at(diagonal_after(turned(ahead, 2))))
+          onward |= only(diagonal_after(left)) | only(left);
+        table[kind][ahead] = static_cast<std::uint8_t>(onward == 0 ? 0 : onward | only(ahead));
+      }
+    }
+    return table;
+  }();
+  return kOnward[around.kind()][heading];
 }
 
 // Every origin is an open cell.

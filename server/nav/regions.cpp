@@ -14,6 +14,7 @@ namespace {
 using TileCells = std::array<std::uint64_t, 4>;
 
 constexpr std::int32_t kTileSide = 16;
+constexpr TileCells kWholeTile{~0ULL, ~0ULL, ~0ULL, ~0ULL};
 constexpr std::uint64_t kLeftColumn = 0x0001'0001'0001'0001;
 constexpr std::uint64_t kRightColumn = kLeftColumn << 15;
 
@@ -42,7 +43,7 @@ bool adjoin(const TileCells& a, const TileCells& b, Direction side) {
 
 // The connected piece of `open` that holds its first cell.
 TileCells first_piece(const TileCells& open) {
-  if ((open[0] & open[1] & open[2] & open[3]) == ~std::uint64_t{0}) return open;
+  if (open == kWholeTile) return open;
   TileCells cells{};
   std::size_t seed = 0;
   while (open[seed] == 0) ++seed;
@@ -160,6 +161,7 @@ bool Regions::advance(Flood& flood, std::uint64_t rival) {
   const std::array<std::uint32_t, 4> beside{from.tile + 1, from.tile + tiles_across_, from.tile - 1,
                                             from.tile - tiles_across_};
   for (const Direction side : kStraights) {
+    if (!adjoin(piece(from).cells, kWholeTile, side)) continue;
     for (PieceId id{beside[side], 0}; id.index < tiles_[id.tile].size(); ++id.index) {
       Piece& next = piece(id);
       if (next.flood == flood.id || !adjoin(piece(from).cells, next.cells, side)) continue;

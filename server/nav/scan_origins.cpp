@@ -21,7 +21,7 @@ class Backtrack {
         ahead_(flipped(kSteps[heading]).x),
         found_(found) {}
 
-  void from_round(Cell cell) const {
+  bool from_round(Cell cell) {
     const Cell centre = flipped(cell);
     for (std::int32_t y = centre.y - 1; y <= centre.y + 1; ++y) {
       for (std::int32_t x = centre.x + ahead_; x != centre.x - 2 * ahead_; x -= ahead_) {
@@ -30,6 +30,7 @@ class Backtrack {
         if (plane_.open({x, y}) && !covered) from({x, y});
       }
     }
+    return steps_left_ > 0;
   }
 
  private:
@@ -41,7 +42,7 @@ class Backtrack {
     return plane_.open(cell) && onward_directions(Surroundings(walls_.rows, flipped(cell)), heading_) == 0;
   }
 
-  void from(Cell end) const {
+  void from(Cell end) {
     const Cell start{end.x - ahead_ * approach_steps(walls_, flipped(end), heading_), end.y};
     const std::int32_t last = std::max(start.x, end.x);
     for (std::int32_t x = std::min(start.x, end.x); x <= last; x += kChunkCells) {
@@ -53,9 +54,9 @@ class Backtrack {
 
   // Steps `cells`, which lie from `first` on, back along the diagonal that leads ahead and by `down`. It reports those
   // on the way that turn into that diagonal, and into the straight directions on both its sides.
-  void follow_diagonals(Cell first, std::uint64_t cells, std::int32_t down) const {
+  void follow_diagonals(Cell first, std::uint64_t cells, std::int32_t down) {
     const Direction across = first_run({}, flipped({0, down})).direction;
-    for (; cells != 0; first = {first.x - ahead_, first.y - down}) {
+    for (; cells != 0 && --steps_left_ > 0; first = {first.x - ahead_, first.y - down}) {
       const auto open = [&](std::int32_t dx, std::int32_t dy) { return plane_.bits(first.x + dx, first.y + dy); };
       report(first, cells & open(-ahead_, 0) & open(0, down) & ~open(-ahead_, down), heading_);
       report(first, cells & open(0, -down) & open(ahead_, 0) & ~open(ahead_, -down), across);
@@ -73,12 +74,14 @@ class Backtrack {
   const Grid& plane_;
   std::int32_t ahead_;
   FunctionRef<void(Cell, Direction)> found_;
+  std::int32_t steps_left_ = 10'000;
 };
 
 }  // namespace
 
-void for_each_scan_origin(const Walls& walls, Cell cell, FunctionRef<void(Cell, Direction)> found) {
-  for (const Direction heading : kStraights) Backtrack(walls, heading, found).from_round(cell);
+bool for_each_scan_origin(const Walls& walls, Cell cell, FunctionRef<void(Cell, Direction)> found) {
+  return std::all_of(kStraights.begin(), kStraights.end(),
+                     [&](Direction heading) { return Backtrack(walls, heading, found).from_round(cell); });
 }
 
 }  // namespace npcsim::nav

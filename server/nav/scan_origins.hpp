@@ -9,6 +9,7 @@ namespace npcsim::nav {
 
 // Calls `found(cell, heading)`, perhaps repeatedly, for each jump point whose scan comes to `cell` or a neighbour of
 // it. A scan decides nothing from farther than one cell away, so no other scan has changed with that cell.
-void for_each_scan_origin(const Walls& walls, Cell cell, FunctionRef<void(Cell, Direction)> found);
+// Gives up, with false, if the cell lies in so vast an open space that this would take long.
+bool for_each_scan_origin(const Walls& walls, Cell cell, FunctionRef<void(Cell, Direction)> found);
 
 }  // namespace npcsim::nav

@@ -10,6 +10,8 @@ function(npcsim_benchmark name)
   add_dependencies(benchmarks ${name})
 endfunction()
 
+npcsim_benchmark(plain_astar npcsim_load)
+
 find_package(Boost CONFIG QUIET)
 if(Boost_FOUND)
   npcsim_benchmark(batch_bench npcsim_fsm Boost::headers)

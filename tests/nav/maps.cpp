@@ -50,8 +50,18 @@ Grid drawn_grid(std::initializer_list<std::string_view> rows) {
 }
 
 Grid random_grid(std::uint64_t seed) {
-  constexpr std::array<Cell, 11> kSizes{
-      {{1, 70}, {63, 20}, {64, 33}, {65, 17}, {70, 1}, {16, 64}, {7, 9}, {130, 24}, {21, 129}, {48, 48}, {2, 65}}};
+  constexpr std::array<Cell, 12> kSizes{{{1, 70},
+                                         {63, 20},
+                                         {64, 33},
+                                         {65, 17},
+                                         {70, 1},
+                                         {16, 64},
+                                         {7, 9},
+                                         {130, 50},
+                                         {50, 129},
+                                         {48, 48},
+                                         {2, 65},
+                                         {85, 90}}};
   Dice dice(seed);
   Grid grid(kSizes[seed % kSizes.size()].x, kSizes[seed % kSizes.size()].y);
   const std::int32_t features = 1 + grid.width() * grid.height() / dice.between(60, 300);

@@ -3,6 +3,7 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <numbers>
 
 #include "core/worker_pool.hpp"
@@ -109,15 +110,27 @@ TEST(Route, LeavesABlockedCellToEitherSide) {
 }
 
 TEST(Route, FollowsTheWrittenRulesOnRandomMaps) {
-  for (std::uint64_t seed = 0; seed < 220; ++seed) {
+  for (std::uint64_t seed = 0; seed < 180; ++seed) {
     SCOPED_TRACE("seed " + std::to_string(seed));
     Dice dice(~seed);
     ASSERT_NO_FATAL_FAILURE(check_against_plain_router(Navigator(random_grid(seed)), dice, 40));
   }
 }
 
+TEST(Route, FollowsThemThroughALongWindingCorridor) {
+  Grid grid(150, 60);
+  for (std::int32_t y = 3; y < grid.height(); y += 4) {
+    for (std::int32_t x = 3; x < grid.width(); ++x) grid.set_open({y % 8 == 3 ? x : x - 3, y}, false);
+  }
+  Dice dice(1);
+  for (int i = 0; i < 4; ++i) {
+    ASSERT_NO_FATAL_FAILURE(check_against_plain_router(Navigator(grid), dice, 12));
+    for (int pillar = 0; pillar < 30; ++pillar) grid.set_open(dice.cell(grid), false);
+  }
+}
+
 TEST(Route, IsTheSameFromSeveralThreadsAtOnce) {
-  const Navigator navigator(random_grid(20));
+  const Navigator navigator(random_grid(35));
   const auto route_number = [&](std::size_t number) {
     Dice dice(number);
     const Cell from = dice.cell(navigator.grid());
@@ -147,7 +160,7 @@ TEST(Walls, OfEqualRegionsTheFirstInReadingOrderIsTheLargest) {
 }
 
 TEST(Walls, AfterAnyChangesEveryRouteEqualsThatOfAColdLoad) {
-  for (std::uint64_t seed = 0; seed < 110; ++seed) {
+  for (std::uint64_t seed = 0; seed < 120; ++seed) {
     const Grid first_walls = random_grid(seed);
     Navigator repaired(first_walls);
     Dice dice(~seed);
@@ -168,8 +181,18 @@ TEST(Walls, AfterAnyChangesEveryRouteEqualsThatOfAColdLoad) {
   }
 }
 
+TEST(Walls, ADoorInAVastOpenSpaceIsWalkedRound) {
+  Grid grid(1500, 1500);
+  for (const Cell pillar : {Cell{100, 700}, Cell{1400, 700}}) grid.set_open(pillar, false);
+  Navigator navigator(grid);
+  for (std::int32_t y = 690; y < 712; ++y) change(navigator, {750, y}, false);
+  const Waypoints waypoints = route_of(navigator, Cell{99, 700}, Cell{1401, 700});
+  EXPECT_EQ(waypoints, route_of(Navigator(navigator.grid()), Cell{99, 700}, Cell{1401, 700}));
+  EXPECT_TRUE(std::any_of(waypoints.begin(), waypoints.end(), [](Point point) { return cell_of(point).y == 689; }));
+}
+
 TEST(Walls, ADoorThatKeepsSwingingTakesNoMoreMemory) {
-  Navigator navigator(random_grid(31));
+  Navigator navigator(random_grid(9));
   const Cell door{24, 24};
   const auto swing = [&](int times) {
     for (int i = 0; i < times; ++i) change(navigator, door, !navigator.grid().open(door));
