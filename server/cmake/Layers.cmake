@@ -10,6 +10,9 @@ function(npcsim_compile_options target)
     # GCC 12 reports these falsely inside its own std::string, std::vector and std::optional.
     target_compile_options(${target} PRIVATE -Wno-restrict -Wno-maybe-uninitialized -Wno-array-bounds
       -Wno-stringop-overflow -Wno-stringop-overread)
+  elseif(CMAKE_CXX_COMPILER_ID MATCHES "Clang")
+    # libstdc++ 12's std::stable_sort calls a function that it deprecates itself.
+    target_compile_options(${target} PRIVATE -Wno-deprecated-declarations)
   endif()
 endfunction()
 

@@ -18,7 +18,6 @@ struct Instruction {
   Register result = 0;
   Register a = 0;
   Register b = 0;
-  std::uint32_t site = 0;
   std::int64_t immediate = 0;
 };
 
@@ -36,7 +35,7 @@ struct Site {
 
 struct Bytecode {
   std::vector<Instruction> instructions;
-  std::vector<Site> sites;
+  std::vector<Site> sites;  // one for each instruction
 };
 
 struct Code {

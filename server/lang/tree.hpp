@@ -62,7 +62,7 @@ enum class Op : std::uint8_t {
   Total,           // [selector]
   Sum, Mean, Lowest, Highest,  // [selector]; `measure` runs as each member
   Entered,                     // [selector]
-  Is,                          // (npc) [selector]
+  Is,                          // (npc) [selector], with `filter`
 
   Distance, Sees, GoTo, Flee,  // (point)
   Wander,                      // (radius)
@@ -73,6 +73,7 @@ enum class Op : std::uint8_t {
 
   Call,    // (arguments...) [function]
   Unwrap,  // (dynamic) [Type]
+  UnwrapPlace,  // (dynamic) [whether nil is kNowhere]
   Truth,   // (dynamic)
   Same,    // (dynamic, dynamic)
   Wrap,    // (value) [Type]

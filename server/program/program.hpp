@@ -17,7 +17,7 @@ inline constexpr std::uint32_t kMaxNpcs = 20'000'000;
 inline constexpr std::uint32_t kMaxVars = 1000;  // of one machine
 
 struct MachineCode {
-  lang::Code birth;  // sets the starting values
+  std::vector<lang::Code> starting_values;  // by column; lang::kEnteredColumn has none
   std::uint32_t columns = 0;
   std::uint32_t timers = 0;     // the most that run at once
   std::uint32_t histories = 0;  // its states with `resume`

@@ -1,0 +1,1 @@
+npcsim_layer(lang USES core fsm)

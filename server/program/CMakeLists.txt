@@ -1,0 +1,1 @@
+npcsim_layer(program USES core fsm nav lang)
