@@ -50,7 +50,8 @@ class Emitter {
       case Op::If: choice(node, result); break;
       default: operation(node, result);
     }
-    if (with_notes_ && !node.label.empty()) add({.op = Op::Note, .a = result}, node).name = node.label;
+    if (with_notes_ && !node.label.empty())
+      add({.op = Op::Note, .result = result, .a = result}, node).name = node.label;
     free_ = mark;
   }
 

@@ -5,28 +5,27 @@
 
 #include <cstdint>
 #include <string>
+#include <utility>
 
-#include "core/function_ref.hpp"
 #include "core/value.hpp"
 #include "lang/tree.hpp"
 #include "program/program.hpp"
+#include "sim/slot.hpp"
 
 namespace npcsim::sim {
 
 struct Engine;
 struct Worker;
 
-// Where an NPC is stored; good for one call only. Ids last.
-using Slot = std::int32_t;
-inline constexpr Slot kNil = -1;
-
-// Decides on a candidate. It must change nothing, since how often and in what order it runs is not defined.
-using Filter = FunctionRef<bool(Slot)>;
-
 class Actor {
  public:
-  // `self` is nil for an observer that speaks of the whole world.
   Actor(Engine& engine, Worker& worker, Slot self) : engine_(engine), worker_(worker), self_(self) {}
+  // It can change nothing. `self` is nil if it speaks of the whole world.
+  static Actor observer(Engine& engine, Worker& worker, Slot self) {
+    Actor actor(engine, worker, self);
+    actor.observing_ = true;
+    return actor;
+  }
 
   const program::Program& program() const;
   Slot self() const { return self_; }
@@ -84,9 +83,41 @@ class Actor {
   friend class Interpreter;
   friend class Behaviour;
 
-  Slot own() const;
-  Slot own_to_change() const;
-  bool passes(Filter filter, Slot candidate);
+  class GuardedFilter;
+
+  // While it lives, the actor can change nothing.
+  class Observing {
+   public:
+    explicit Observing(Actor& actor) : actor_(actor), before_(std::exchange(actor.observing_, true)) {}
+    Observing(const Observing&) = delete;
+    Observing& operator=(const Observing&) = delete;
+    ~Observing() { actor_.observing_ = before_; }
+
+   private:
+    Actor& actor_;
+    bool before_;
+  };
+
+  [[noreturn]] static void refuse_nil();
+  [[noreturn]] static void refuse(const char* reason);
+  static Slot existing(Slot npc) {
+    if (npc == kNil) refuse_nil();
+    return npc;
+  }
+  Slot own() const {
+    if (self_ == kNil) refuse("this needs an NPC to run as, and there is none here");
+    return self_;
+  }
+  Slot own_to_change() const {
+    if (observing_) refuse("an expectation, a metric or a 'where' only observes, and this would change the run");
+    return own();
+  }
+
+  void note_change();
+  bool begin_move();
+  bool may_send(EventId event);
+  void queue(Slot receiver, EventId event, StateId target, Fixed value);
+  void for_each(StateId selector, Fixed radius, Filter filter, FunctionRef<void(Slot)> visit);
 
   Engine& engine_;
   Worker& worker_;

@@ -1,0 +1,128 @@
+// The Deliver phase. A receiver writes only itself, so receivers may be taken in storage order and in parallel.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "sim/behaviour.hpp"
+#include "sim/phases.hpp"
+
+namespace npcsim::sim {
+namespace {
+
+constexpr int kMostRounds = 64;
+constexpr int kRoundsExplained = 8;
+
+// Events from outside have no sender, and come first.
+void sort_for_delivery(std::vector<Event>& events) {
+  std::uint32_t order = 0;
+  for (Event& event : events) event.order = order++;
+  std::ranges::sort(events, {}, [](const Event& event) {
+    return std::pair(pair_words(static_cast<std::uint32_t>(event.receiver), event.sender + 1), event.order);
+  });
+}
+
+[[noreturn]] void throw_loop(const Engine& engine, const Event& event) {
+  const program::Program& program = *engine.program;
+  std::vector<std::string> steps;
+  for (const EventTrace& trace : engine.late_deliveries) {
+    if (trace.npc != engine.npcs.id[event.receiver]) continue;
+    const std::string step =
+        fmt::format("'{}' in {}", trace.event == kNoEvent ? "a script's event" : program.event_name(trace.event),
+                    program.table().state(trace.state).full_name);
+    if (std::ranges::count(steps, step) == 0) steps.push_back(step);
+  }
+  std::string listed;
+  for (const std::string& step : steps) listed += (listed.empty() ? "" : ", ") + step;
+  const StateId state = engine.npcs.state[event.receiver];
+  const TransitionId answer = program.table().answer(state, event.event);
+  throw InputError(
+      answer == kNoTransition ? program.states[state].where : program.transitions[answer].where,
+      fmt::format("event loop: this NPC receives in more than {} rounds of one tick: {}", kMostRounds, listed));
+}
+
+// All events of one round for one receiver.
+void deliver_to(Engine& engine, Worker& worker, std::span<const Event> events) {
+  const Slot slot = events[0].receiver;
+  Behaviour behaviour(engine, worker, slot);
+  behaviour.attempt([&](Behaviour& /*npc*/) {
+    const int round = ++engine.npcs.rounds[slot];
+    if (round > kMostRounds) throw_loop(engine, events[0]);
+    if (round > kMostRounds - kRoundsExplained) {
+      worker.late_deliveries.push_back({engine.npcs.id[slot], engine.npcs.state[slot], events[0].event});
+    }
+    if (round == 1) worker.receivers.push_back(slot);
+  });
+  for (const Event& event : events) behaviour.attempt([&](Behaviour& npc) { npc.receive(event); });
+}
+
+void deliver_round(Engine& engine, std::span<const Event> events) {
+  const std::size_t job_size = std::max(engine.options.job_size / 64, 1U);
+  // A job has the receivers whose first event lies in its share.
+  engine.pool.run((events.size() + job_size - 1) / job_size, [&](std::size_t job, unsigned worker) {
+    const std::size_t end = std::min(events.size(), (job + 1) * job_size);
+    for (std::size_t first = job * job_size; first < end; ++first) {
+      if (first > 0 && events[first - 1].receiver == events[first].receiver) continue;
+      std::size_t count = 1;
+      while (first + count < events.size() && events[first + count].receiver == events[first].receiver) ++count;
+      deliver_to(engine, engine.workers[worker], events.subspan(first, count));
+    }
+  });
+}
+
+[[noreturn]] void throw_for_write(const Engine& engine, const WorldWrite& write, const Location& where,
+                                  const std::string& cause) {
+  const StateId state = engine.npcs.state[engine.npcs.slots.find(write.npc)];
+  throw RunError(where.file ? where : engine.program->states[state].where, cause, engine.tick, write.npc,
+                 engine.table().state(state).full_name);
+}
+
+void apply_write(Engine& engine, const WorldWrite& write) {
+  switch (write.kind) {
+    case WorldWrite::Kind::Set: engine.world[write.subject] = write.bits; break;
+    case WorldWrite::Kind::Add:
+      if (__builtin_add_overflow(engine.world[write.subject], write.bits, &engine.world[write.subject])) {
+        const lang::Symbol& variable = engine.program->symbols.world[write.subject];
+        throw_for_write(engine, write, variable.where,
+                        fmt::format("overflow: world.{} does not fit in 64 bits", variable.name));
+      }
+      break;
+    case WorldWrite::Kind::Spawn:
+      if (const auto reason = lack_of_room(engine)) throw_for_write(engine, write, {}, "cannot spawn: " + *reason);
+      engine.births.push_back({static_cast<StateId>(write.subject), unpack_point(write.bits), write.npc});
+      break;
+    case WorldWrite::Kind::Despawn:
+      if (engine.leaving.empty() || engine.leaving.back() != write.npc) engine.leaving.push_back(write.npc);
+      break;
+    case WorldWrite::Kind::Block:
+      engine.terrain.hold(write.npc, cell_of(engine.npcs.position(engine.npcs.slots.find(write.npc))));
+      break;
+    case WorldWrite::Kind::Unblock: engine.terrain.hold(write.npc, std::nullopt); break;
+  }
+}
+
+}  // namespace
+
+void deliver_events(Engine& engine) {
+  while (!engine.queue.empty()) {
+    engine.round.swap(engine.queue);
+    engine.queue.clear();
+    sort_for_delivery(engine.round);
+    deliver_round(engine, engine.round);
+    merge_workers(engine);
+  }
+  for (Worker& worker : engine.workers) {
+    for (const Slot slot : worker.receivers) engine.npcs.rounds[slot] = 0;
+    worker.receivers.clear();
+  }
+  throw_if_failed(engine);
+}
+
+void apply_world_writes(Engine& engine) {
+  if (engine.writes.size() > 1) std::ranges::stable_sort(engine.writes, {}, &WorldWrite::npc);
+  for (const WorldWrite& write : engine.writes) apply_write(engine, write);
+  engine.writes.clear();
+  for (const NpcId npc : engine.leaving) engine.terrain.hold(npc, std::nullopt);
+  engine.terrain.commit();
+}
+
+}  // namespace npcsim::sim

@@ -1,0 +1,123 @@
+// Highway compiles this file once for each vector target. All of it is integer, so every target gives the same bits.
+#include "sim/kernels.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "sim/kernels.cpp"
+#include <hwy/foreach_target.h>
+// foreach_target.h must come first.
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace npcsim::sim::HWY_NAMESPACE {
+namespace hn = hwy::HWY_NAMESPACE;
+
+std::size_t find_due_in_lanes(const NpcStore& npcs, Slot begin, Slot end, Tick now, Slot* due) {
+  const hn::ScalableTag<std::uint32_t> ticks;
+  const hn::ScalableTag<std::int32_t> slots;
+  const auto lanes = static_cast<Slot>(hn::Lanes(ticks));
+  const Tick* thinks = npcs.next_think.data();
+  const Tick* timers = npcs.timers.empty() ? thinks : npcs.next_timer.data();
+  const auto this_tick = hn::Set(ticks, now);
+  const auto offsets = hn::Iota(slots, 0);
+  std::size_t count = 0;
+  Slot slot = begin;
+  for (; slot + lanes <= end; slot += lanes) {
+    const auto is_due =
+        hn::Or(hn::LoadU(ticks, thinks + slot) == this_tick, hn::LoadU(ticks, timers + slot) == this_tick);
+    count += hn::CompressStore(offsets + hn::Set(slots, slot), hn::RebindMask(slots, is_due), slots, due + count);
+  }
+  for (; slot < end; ++slot) {
+    if (thinks[slot] == now || timers[slot] == now) due[count++] = slot;
+  }
+  return count;
+}
+
+#if HWY_TARGET != HWY_SCALAR
+// span × progress >> 31, from the 64-bit products of the even lanes and then of the odd ones.
+template <class Vector>
+HWY_INLINE Vector scale_by_progress(Vector span, Vector progress) {
+  const hn::ScalableTag<std::int32_t> narrow;
+  const hn::ScalableTag<std::uint64_t> wide;
+  const Vector odd_span = hn::BitCast(narrow, hn::ShiftRight<32>(hn::BitCast(wide, span)));
+  const Vector odd_progress = hn::BitCast(narrow, hn::ShiftRight<32>(hn::BitCast(wide, progress)));
+  const auto even = hn::ShiftRight<31>(hn::BitCast(wide, hn::MulEven(span, progress)));
+  const auto odd = hn::ShiftLeft<1>(hn::BitCast(wide, hn::MulEven(odd_span, odd_progress)));
+  return hn::OddEven(hn::BitCast(narrow, odd), hn::BitCast(narrow, even));
+}
+#endif
+
+Advanced advance_legs_in_lanes(NpcStore& npcs, Slot begin, Slot end, int shift, Advanced lists) {
+  std::int32_t* const xs = npcs.x.data();
+  std::int32_t* const ys = npcs.y.data();
+  const std::int32_t* const from_x = npcs.from_x.data();
+  const std::int32_t* const from_y = npcs.from_y.data();
+  const std::int32_t* const span_x = npcs.span_x.data();
+  const std::int32_t* const span_y = npcs.span_y.data();
+  const std::uint32_t* const paces = npcs.pace.data();
+  std::uint32_t* const progresses = npcs.progress.data();
+  Slot slot = begin;
+#if HWY_TARGET != HWY_SCALAR
+  const hn::ScalableTag<std::int32_t> d;
+  const hn::ScalableTag<std::uint32_t> du;
+  const auto lanes = static_cast<Slot>(hn::Lanes(d));
+  const auto zero = hn::Zero(d);
+  const auto offsets = hn::Iota(d, 0);
+  for (; slot + lanes <= end; slot += lanes) {
+    const auto pace = hn::LoadU(du, paces + slot);
+    const auto walking = hn::BitCast(d, pace) != zero;
+    if (hn::AllFalse(d, walking)) continue;
+    const auto before = hn::LoadU(du, progresses + slot);
+    const auto after = hn::BitCast(d, before + pace);
+    const auto ending = after < zero;  // kWholeLeg is the sign bit
+    const auto moving = hn::AndNot(ending, walking);
+    const auto old_x = hn::LoadU(d, xs + slot);
+    const auto old_y = hn::LoadU(d, ys + slot);
+    const auto x = hn::IfThenElse(
+        moving, hn::LoadU(d, from_x + slot) + scale_by_progress(hn::LoadU(d, span_x + slot), after), old_x);
+    const auto y = hn::IfThenElse(
+        moving, hn::LoadU(d, from_y + slot) + scale_by_progress(hn::LoadU(d, span_y + slot), after), old_y);
+    hn::StoreU(x, d, xs + slot);
+    hn::StoreU(y, d, ys + slot);
+    hn::StoreU(hn::BitCast(du, hn::IfThenElse(moving, after, hn::BitCast(d, before))), du, progresses + slot);
+
+    const auto crossed = hn::ShiftRightSame(hn::Or(hn::Xor(x, old_x), hn::Xor(y, old_y)), shift) != zero;
+    const auto slots = offsets + hn::Set(d, slot);
+    lists.crossed += hn::CompressStore(slots, crossed, d, lists.crossed);
+    lists.ending += hn::CompressStore(slots, ending, d, lists.ending);
+  }
+#endif
+  for (; slot < end; ++slot) {
+    if (paces[slot] == 0) continue;
+    const std::uint32_t after = progresses[slot] + paces[slot];
+    if (after >= kWholeLeg) {
+      *lists.ending++ = slot;
+      continue;
+    }
+    const Point position{along_leg(from_x[slot], span_x[slot], after), along_leg(from_y[slot], span_y[slot], after)};
+    if (crosses({xs[slot], ys[slot]}, position, shift)) *lists.crossed++ = slot;
+    xs[slot] = position.x;
+    ys[slot] = position.y;
+    progresses[slot] = after;
+  }
+  return lists;
+}
+
+}  // namespace npcsim::sim::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace npcsim::sim {
+
+HWY_EXPORT(find_due_in_lanes);
+HWY_EXPORT(advance_legs_in_lanes);
+
+std::size_t find_due(const NpcStore& npcs, Slot begin, Slot end, Tick now, Slot* due) {
+  return HWY_DYNAMIC_DISPATCH(find_due_in_lanes)(npcs, begin, end, now, due);
+}
+
+Advanced advance_legs(NpcStore& npcs, Slot begin, Slot end, int shift, Advanced lists) {
+  return HWY_DYNAMIC_DISPATCH(advance_legs_in_lanes)(npcs, begin, end, shift, lists);
+}
+
+}  // namespace npcsim::sim
+#endif

@@ -1,0 +1,78 @@
+#include "sim/npc_store.hpp"
+
+#include <algorithm>
+
+#include "program/program.hpp"
+
+namespace npcsim::sim {
+
+NpcStore::NpcStore(const program::Program& program) {
+  for (const program::MachineCode& machine : program.machines) {
+    values.resize(std::max<std::size_t>(values.size(), machine.columns));
+    timers.resize(std::max<std::size_t>(timers.size(), machine.timers));
+    histories.resize(std::max<std::size_t>(histories.size(), machine.histories));
+  }
+  seen_values.resize(values.size());
+  shared.assign(values.size(), program.scenario.has_scripts);
+  for (const std::uint32_t column : program.usage.shared_columns) shared[column] = true;
+}
+
+template <class Visitor>
+void NpcStore::for_each_column(Visitor visit) {
+  for (auto* column : {&id, &next_think, &pause, &progress, &pace, &draws}) visit(*column, std::uint32_t{0});
+  for (auto* column : {&x, &y, &from_x, &from_y, &span_x, &span_y}) visit(*column, std::int32_t{0});
+  for (auto* column : {&state, &seen_state}) visit(*column, kNoState);
+  for (auto* column : {&flags, &controlled, &rounds}) visit(*column, std::uint8_t{0});
+  visit(tail, static_cast<const Point*>(nullptr));
+  for (std::size_t column = 0; column < values.size(); ++column) {
+    visit(values[column], std::int64_t{0});
+    if (shared[column]) visit(seen_values[column], std::int64_t{0});
+  }
+  for (Column<Tick>& column : timers) visit(column, kNever);
+  if (!timers.empty()) visit(next_timer, kNever);
+  for (Column<StateId>& column : histories) visit(column, kNoState);
+}
+
+Slot NpcStore::grow(std::size_t count) {
+  const std::size_t before = id.size();
+  for_each_column([&](auto& column, auto blank) { column.resize(before + count, blank); });
+  return static_cast<Slot>(before);
+}
+
+void NpcStore::place(Slot slot, NpcId npc, StateId innermost, Point where) {
+  id[slot] = npc;
+  state[slot] = seen_state[slot] = innermost;
+  x[slot] = where.x;
+  y[slot] = where.y;
+  slots.add(npc, slot);
+}
+
+void NpcStore::remove(Slot slot) {
+  constexpr std::size_t kSlack = 4096;
+  slots.move(id.back(), slot);
+  slots.remove(id[slot]);
+  for_each_column([&](auto& column, auto /*blank*/) {
+    column[slot] = column.back();
+    column.pop_back();
+    if (column.capacity() > 4 * column.size() + kSlack) {
+      auto smaller = column;
+      column.swap(smaller);
+    }
+  });
+}
+
+void NpcStore::reorder(std::span<const Slot> order) {
+  for_each_column([&](auto& column, auto /*blank*/) {
+    const auto before = column;
+    std::ranges::transform(order, column.begin(), [&](Slot source) { return before[source]; });
+  });
+  for (Slot slot = 0; slot < size(); ++slot) slots.move(id[slot], slot);
+}
+
+void NpcStore::publish_values(Slot slot) {
+  for (std::size_t column = 0; column < values.size(); ++column) {
+    if (shared[column]) seen_values[column][slot] = values[column][slot];
+  }
+}
+
+}  // namespace npcsim::sim

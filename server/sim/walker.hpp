@@ -1,0 +1,47 @@
+// One NPC's route: planning it, and the scalar part of walking it.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "sim/engine.hpp"
+
+namespace npcsim::sim {
+
+class Walker {
+ public:
+  Walker(Engine& engine, Worker& worker, Slot slot)
+      : engine_(engine), npcs_(engine.npcs), worker_(worker), slot_(slot) {}
+
+  // Both give false, and keep the old route, if there is no way. Only `go_to` stops beside a held cell.
+  bool go_to(Point goal);
+  bool go_exactly_to(Point goal);
+  void stop();
+
+  // Walks from `start`, which is `progress` behind, through the waypoints.
+  void follow(Point start, std::uint32_t progress, std::span<const Point> waypoints, Point goal);
+  // After a change of speed.
+  void set_pace();
+  // Uses this tick's stride to pass the end of the leg, and as many more as it reaches.
+  void finish_leg();
+
+ private:
+  bool go_beside(Point goal);
+  std::int64_t stride() const;
+  std::int64_t leg_length() const;
+  void start_leg(Point from, Point to);
+
+  Engine& engine_;
+  NpcStore& npcs_;
+  Worker& worker_;
+  Slot slot_;
+};
+
+// These three are for an NPC that has a route.
+inline Point leg_start(const NpcStore& npcs, Slot slot) { return {npcs.from_x[slot], npcs.from_y[slot]}; }
+inline Point leg_end(const NpcStore& npcs, Slot slot) {
+  return {npcs.from_x[slot] + npcs.span_x[slot], npcs.from_y[slot] + npcs.span_y[slot]};
+}
+Point goal_of(const NpcStore& npcs, Slot slot);
+
+}  // namespace npcsim::sim
