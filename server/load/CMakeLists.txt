@@ -5,13 +5,6 @@ find_package(ZLIB REQUIRED)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 
-if(NOT TARGET npcsim_program)
-  add_library(npcsim_program INTERFACE)
-  file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/layers/program)
-  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/server/program ${PROJECT_BINARY_DIR}/layers/program/program SYMBOLIC)
-  target_include_directories(npcsim_program INTERFACE ${PROJECT_BINARY_DIR}/layers/program)
-  target_link_libraries(npcsim_program INTERFACE npcsim_fsm npcsim_nav)
-endif()
 npcsim_layer(load USES program
   PRIVATE tomlplusplus::tomlplusplus pugixml::pugixml nlohmann_json::nlohmann_json ZLIB::ZLIB PkgConfig::zstd
     PkgConfig::utf8proc)
