@@ -19,7 +19,7 @@ bool read_all_of(std::string_view text, Number& number) {
   return error == std::errc{} && end == begin + text.size();
 }
 
-const std::string& not_empty(const std::string& value) {
+std::string not_empty(const std::string& value) {
   if (value.empty()) throw InputError("the value is empty");
   return value;
 }

@@ -4,6 +4,8 @@ install(TARGETS npcsim COMPONENT server)
 install(DIRECTORY scenarios DESTINATION ${CMAKE_INSTALL_DATADIR}/npcsim COMPONENT server)
 file(GLOB schemas proto/*.proto)
 install(FILES ${schemas} DESTINATION ${CMAKE_INSTALL_DATADIR}/npcsim/proto COMPONENT server)
+install(DIRECTORY proto/python DESTINATION ${CMAKE_INSTALL_DATADIR}/npcsim/proto COMPONENT server
+  PATTERN __pycache__ EXCLUDE PATTERN *.egg-info EXCLUDE PATTERN build EXCLUDE)
 install(FILES README.md TYPE DOC COMPONENT server)
 install(DIRECTORY docs TYPE DOC COMPONENT server)
 
@@ -39,7 +41,11 @@ set(CPACK_DEBIAN_SERVER_DESCRIPTION "The npcsim program, with its built-in scena
 set(CPACK_DEBIAN_SERVER_PACKAGE_SUGGESTS npcsim-viewer)
 set(CPACK_DEBIAN_VIEWER_PACKAGE_NAME npcsim-viewer)
 set(CPACK_DEBIAN_VIEWER_DESCRIPTION "The window that watches and debugs a running server.")
+set(CPACK_DEBIAN_VIEWER_PACKAGE_RECOMMENDS "fonts-inter | fonts-dejavu-core")
 set(CPACK_DEBIAN_DEV_PACKAGE_NAME libnpcsim-dev)
 set(CPACK_DEBIAN_DEV_PACKAGE_SECTION libdevel)
 set(CPACK_DEBIAN_DEV_DESCRIPTION "The engine as a C++ library, with its headers and CMake package.")
+# Runs ldconfig, so that the library is found at once.
+file(CONFIGURE OUTPUT debian/triggers CONTENT "activate-noawait ldconfig\n")
+set(CPACK_DEBIAN_DEV_PACKAGE_CONTROL_EXTRA ${PROJECT_BINARY_DIR}/debian/triggers)
 include(CPack)
