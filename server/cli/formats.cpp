@@ -1,4 +1,4 @@
-// Escaping for CSV and JSON.
+// Escaping for CSV, JSON, XML and shells.
 #include "cli/formats.hpp"
 
 #include <fmt/core.h>
@@ -30,6 +30,16 @@ std::string json_ascii(char letter) {
   return {letter};
 }
 
+std::string xml_ascii(char letter) {
+  switch (letter) {
+    case '&': return "&amp;";
+    case '<': return "&lt;";
+    case '>': return "&gt;";
+    case '"': return "&quot;";
+    default: return {letter};
+  }
+}
+
 }  // namespace
 
 std::string csv_text(std::string_view text) {
@@ -40,6 +50,34 @@ std::string csv_text(std::string_view text) {
   std::string quoted = "\"";
   for (const char letter : field) quoted.append(letter == '"' ? 2 : 1, letter);
   return quoted + '"';
+}
+
+std::string xml_text(std::string_view text) {
+  const std::string line = printable(text);
+  std::string xml;
+  for (std::string_view rest = line; !rest.empty();) {
+    const std::size_t length = utf8_sequence_length(rest);
+    if (static_cast<unsigned char>(rest[0]) < 0x80) {
+      xml += xml_ascii(rest[0]);
+    } else {
+      const bool allowed = length > 0 && !rest.starts_with("\xEF\xBF\xBE") && !rest.starts_with("\xEF\xBF\xBF");
+      xml += allowed ? rest.substr(0, length) : "&#xFFFD;";
+    }
+    rest.remove_prefix(length > 0 ? length : 1);
+  }
+  return xml;
+}
+
+std::string shell_word(std::string_view text) {
+  constexpr std::string_view kPlain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,/:@";
+  if (!text.empty() && text.find_first_not_of(kPlain) == text.npos) return std::string(text);
+  std::string word = "'";
+  for (const char letter : text) word += letter == '\'' ? "'\\''" : std::string(1, letter);
+  return word + '\'';
+}
+
+std::string csv_number(Value value) {
+  return value.type == Type::Boolean ? std::to_string(value.bits) : json_value(value);
 }
 
 std::string format_hash(std::uint64_t hash) { return fmt::format("{:016x}", hash); }
@@ -69,6 +107,12 @@ std::string json_value(Value value) {
     case Type::Npc: break;
   }
   return value.is_nil() ? "null" : std::to_string(value.bits);
+}
+
+std::string json_array(const std::vector<std::string>& items) {
+  std::string json;
+  for (const std::string& item : items) json += (json.empty() ? "" : ", ") + item;
+  return '[' + json + ']';
 }
 
 JsonObject& JsonObject::raw(std::string_view key, std::string_view json) {

@@ -1,6 +1,7 @@
 // Joins the loader to the compiler.
 #include "cli/scenario_input.hpp"
 
+#include "cli/formats.hpp"
 #include "cli/output.hpp"
 
 namespace npcsim::cli {
@@ -11,6 +12,14 @@ load::Request to_request(const std::string& scenario, const ScenarioOptions& opt
   if (!options.map.empty()) request.map = options.map;
   if (!options.layer.empty()) request.layer = options.layer;
   return request;
+}
+
+std::string spell_options(const load::Request& request) {
+  std::string words;
+  for (const auto& [name, value] : request.settings) words += " --set " + shell_word(fmt::format("{}={}", name, value));
+  if (request.map) words += " --map " + shell_word(*request.map);
+  if (request.layer) words += " --layer " + shell_word(*request.layer);
+  return words;
 }
 
 CompiledScenario load_scenario(const std::string& scenario, const ScenarioOptions& options) {

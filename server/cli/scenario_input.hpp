@@ -14,6 +14,9 @@ namespace npcsim::cli {
 
 load::Request to_request(const std::string& scenario, const ScenarioOptions& options);
 
+// The options that would make the same request, each with a space in front and quoted for a shell.
+std::string spell_options(const load::Request& request);
+
 struct CompiledScenario {
   load::Bundle bundle;
   std::shared_ptr<const program::Program> program;

@@ -6,6 +6,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "replay/rules.hpp"
@@ -14,6 +15,7 @@
 namespace npcsim::replay {
 
 inline constexpr std::uint32_t kRecordingFormat = 1;
+inline constexpr std::string_view kRecordingExtension = ".npcrec";
 
 class File;
 

@@ -34,6 +34,8 @@ Rules with_param(Rules rules, const std::string& name, const std::string& value)
 struct TickInputs {
   std::vector<Rules> rule_changes;
   std::vector<sim::Command> commands;
+
+  bool empty() const { return rule_changes.empty() && commands.empty(); }
 };
 
 }  // namespace npcsim::replay

@@ -9,6 +9,7 @@
 #include <span>
 #include <string>
 
+#include "replay/file.hpp"
 #include "replay/rules.hpp"
 #include "sim/world.hpp"
 
@@ -16,10 +17,13 @@ namespace npcsim::replay {
 
 class Recording;
 
+inline constexpr std::size_t kMaxInputsInTick = 100'000;
+
 struct TimelineOptions {
   sim::WorldOptions world;       // a recording brings its own seed
   std::size_t rewind_bytes = 0;  // for a live run's checkpoints and inputs; with 0 it cannot go back
   std::string record_path;       // empty for no recording
+  Tick hash_every = 0;  // in the recording; with 0, the number of NPCs decides
 };
 
 // The first tick at which running again gave another hash than the recording holds.
@@ -29,13 +33,7 @@ struct Drift {
   std::uint64_t actual = 0;
 };
 
-// The recording could not be written. It stays readable as far as it got; the timeline goes on without it.
-class RecordingError : public InputError {
- public:
-  using InputError::InputError;
-};
-
-// One thread at a time may use a timeline.
+// One thread at a time may use a timeline. After a RecordingError it goes on without the recording.
 class Timeline {
  public:
   // Runs tick 0. `program` is the compiled `bundle`.
@@ -68,8 +66,8 @@ class Timeline {
   // before, as `seek(last_tick())` does, and drops the failed tick's commands.
   void step();
   bool failed() const;
-  // Throws InputError if the tick is out of reach.
-  void seek(Tick tick);
+  // Throws InputError if the tick is out of reach. `tick_run` is called after each tick that is run on the way.
+  void seek(Tick tick, FunctionRef<void()> tick_run = {});
   // Grows whenever the world is put into a saved state, so that whatever was derived from the old one is stale.
   std::uint64_t restores() const;
 

@@ -25,7 +25,7 @@ Coverage measure_coverage(const std::shared_ptr<const program::Program>& program
 // A state or transition that no run reached.
 struct Gap {
   Location where;
-  std::string what;  // "state door.open", "transition door.closed -> open on use_hand"
+  std::string what;  // "state door.open", "transition door.closed -> door.open (on use_hand)"
 };
 
 // A machine with states does not count as one itself.
@@ -36,7 +36,9 @@ struct CoverageReport {
   std::size_t transitions_reached = 0;
   std::vector<Gap> gaps;
 
-  // Of states and transitions together, rounded down to a tenth.
+  // Of states and transitions together.
+  double exact_percent() const;
+  // Rounded down to a tenth, so that 100 means all.
   double percent() const;
 };
 

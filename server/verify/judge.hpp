@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -20,7 +21,7 @@ struct Failure {
   std::vector<sim::NamedValue> seen;  // by the expression
 };
 
-// `always = "x < 4" is false`, for a message.
+// "`x < 4` is false", for a message.
 std::string describe(const program::Program& program, const Failure& failure);
 
 // What one expectation has come to so far.
@@ -63,6 +64,7 @@ class Judge {
   Tick last_tick_ = 0;
   std::vector<Case> cases_;
   std::vector<Failure> failures_;
+  std::vector<NpcId> triggered_;  // scratch
 };
 
 }  // namespace npcsim::verify

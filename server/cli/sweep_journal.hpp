@@ -1,0 +1,32 @@
+// The finished runs of an unfinished sweep, kept beside its output as OUT.partial, so that it can resume.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "cli/output.hpp"
+#include "cli/shard.hpp"
+
+namespace npcsim::cli {
+
+class SweepJournal {
+ public:
+  // Adds to `shard` the rows that an earlier try at the same shard of the same sweep left. There is no journal for
+  // an output that is not a file.
+  SweepJournal(const std::string& out_path, ShardFile& shard);
+  SweepJournal(const SweepJournal&) = delete;
+  SweepJournal& operator=(const SweepJournal&) = delete;
+  ~SweepJournal();
+
+  // The row outlives the process once this returns.
+  void add(std::uint64_t run, const std::string& row);
+  // For when the output is in place.
+  void remove();
+
+ private:
+  std::string path_;
+  int descriptor_ = -1;
+  std::optional<Output> output_;
+};
+
+}  // namespace npcsim::cli

@@ -1,0 +1,51 @@
+// A recording's container: a preamble, then frames that each carry one checksummed, perhaps compressed message.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+#include "replay/file.hpp"
+
+namespace google::protobuf {
+class MessageLite;
+}
+
+namespace npcsim::replay {
+
+inline constexpr std::string_view kMagic = "\x89NPCREC\n";
+inline constexpr std::size_t kPreambleBytes = 16;
+inline constexpr std::size_t kFrameHeaderBytes = 14;
+inline constexpr std::size_t kMaxMessageBytes = std::size_t{1} << 30;
+inline constexpr std::uint32_t kMaxTicksInFrame = 64;
+
+// Readers pass over kinds that they do not know.
+enum class FrameKind : std::uint8_t { Start = 1, Ticks = 2, Checkpoint = 3, End = 4 };
+
+// What is wrong with one frame. Whoever catches it knows where the frame is.
+struct Damage : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+struct Frame {
+  FrameKind kind = FrameKind::Start;
+  bool compressed = false;
+  std::string payload;
+
+  std::uint64_t size() const { return kFrameHeaderBytes + payload.size(); }
+  // Throws Damage.
+  void parse(google::protobuf::MessageLite& message) const;
+};
+
+std::string preamble();
+// Throws InputError unless the file is a recording in a format that this release reads.
+void check_preamble(const File& file);
+
+// Throws RecordingError if the message is too large.
+std::string make_frame(FrameKind kind, const google::protobuf::MessageLite& message);
+// Nothing if the file ends before the frame does. Throws Damage.
+std::optional<Frame> read_frame(const File& file, std::uint64_t offset);
+
+}  // namespace npcsim::replay

@@ -1,0 +1,300 @@
+// A change of rules is stamped with the next tick but applied at once, so that its errors can be answered.
+#include "replay/timeline.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/text.hpp"
+#include "replay/command_codec.hpp"
+#include "replay/history.hpp"
+#include "replay/recorder.hpp"
+
+namespace npcsim::replay {
+
+class Timeline::Impl {
+ public:
+  Impl(CompiledRules rules, const TimelineOptions& options)
+      : options_(options.world), history_(options.rewind_bytes), current_(std::move(rules)) {
+    restart(current_.rules);
+    if (!options.record_path.empty()) {
+      recorder_ = std::make_unique<Recorder>(options.record_path, current_.rules, *world_, options.hash_every);
+    }
+  }
+
+  Impl(std::shared_ptr<const Recording> recording, Tick start, const TimelineOptions& options)
+      : options_(options.world),
+        recording_(std::move(recording)),
+        history_(options.rewind_bytes, recording_->inputs(), recording_->last_tick()) {
+    if (same_file(options.record_path, recording_->path())) {
+      throw InputError(fmt::format("cannot record to '{}' while playing it", options.record_path));
+    }
+    options_.seed = recording_->seed();
+    // Run rather than restored, so that its hash is checked as well.
+    if (start == 0) restart(recording_->first_rules());
+    seek(start, {});
+    if (!options.record_path.empty()) {
+      recorder_ = std::make_unique<Recorder>(options.record_path, *recording_, options.hash_every);
+    }
+  }
+
+  std::optional<std::string> submit(sim::Command command) {
+    recover();
+    try {
+      // What is applied must be what a recording gives back, where numbers are doubles.
+      proto::Command message;
+      encode(command, message);
+      command = decode(message);
+      require_room();
+    } catch (const InputError& error) {
+      return error.what();
+    }
+    if (auto refusal = world_->refusal(command)) return refusal;
+    const bool rewound = cut_history();
+    history_.pending().commands.push_back(std::move(command));
+    if (rewound) cut_recording();
+    return std::nullopt;
+  }
+
+  void change_rules(CompiledRules rules) {
+    require_room();
+    world_->reload(rules.program);
+    current_ = std::move(rules);
+    const bool rewound = cut_history();
+    history_.pending().rule_changes.push_back(current_.rules);
+    ++changes_applied_;
+    if (rewound) cut_recording();
+  }
+
+  void recover() {
+    if (failure_) seek(tick_, {});
+  }
+
+  void step() {
+    recover();
+    if (tick_ == kLastTick) throw InputError(fmt::format("a run cannot go past tick {}", kLastTick));
+    apply_rule_changes();
+    const TickInputs& inputs = history_.inputs(tick_ + 1);
+    try {
+      world_->step(inputs.commands);
+    } catch (const RunError& error) {
+      failure_ = error.diagnostics().front().message;
+      throw;
+    }
+    if (tick_ < history_.last_tick() || !recorder_) return arrive();
+    try {
+      recorder_->add_tick(*world_, inputs, ticked_rules_);
+    } catch (const RecordingError&) {
+      recorder_.reset();
+      arrive();
+      throw;
+    }
+    arrive();
+  }
+
+  void seek(Tick target, FunctionRef<void()> tick_run) {
+    if (target < history_.first_tick() || target > history_.last_tick()) {
+      throw InputError(fmt::format("tick {} is out of reach: there are ticks {} to {}", target, history_.first_tick(),
+                                   history_.last_tick()));
+    }
+    // Otherwise a command that caused the error would cause it for ever.
+    if (failure_ && tick_ == history_.last_tick()) history_.pending().commands.clear();
+    jump_near(target);
+    while (tick_ < target) {
+      step();
+      if (tick_run) tick_run();
+    }
+  }
+
+  // Without the recorder after its first failure.
+  void write(FunctionRef<void(Recorder&)> action) {
+    try {
+      if (recorder_) action(*recorder_);
+    } catch (const RecordingError&) {
+      recorder_.reset();
+      throw;
+    }
+  }
+
+  void finish() {
+    const std::unique_ptr<Recorder> recorder = std::move(recorder_);
+    if (!recorder) return;
+    if (tick_ < history_.last_tick()) return recorder->finish();
+    if (failure_) return recorder->finish(*failure_, history_.inputs(tick_ + 1), ticked_rules_);
+    // Changed rules have changed the world since its tick ended.
+    changes_applied_ > 0 ? recorder->finish() : recorder->finish(*world_);
+  }
+
+ private:
+  friend class Timeline;
+
+  void require_room() const {
+    const TickInputs& inputs = history_.inputs(tick_ + 1);
+    if (tick_ == history_.last_tick() && inputs.commands.size() + inputs.rule_changes.size() >= kMaxInputsInTick) {
+      throw InputError(fmt::format("the next tick already has {} inputs, which is the limit", kMaxInputsInTick));
+    }
+  }
+
+  // Whether there was a future to cut.
+  bool cut_history() {
+    if (tick_ == history_.last_tick()) return false;
+    history_.cut(tick_);
+    return true;
+  }
+
+  void cut_recording() {
+    write([this](Recorder& recorder) { recorder.cut(tick_); });
+  }
+
+  void apply_rule_changes() {
+    const std::vector<Rules>& changes = history_.inputs(tick_ + 1).rule_changes;
+    for (; changes_applied_ < changes.size(); ++changes_applied_) {
+      CompiledRules next = compile(changes[changes_applied_], current_);
+      world_->reload(next.program);
+      current_ = std::move(next);
+    }
+  }
+
+  // To the latest known state that is not after `target`, which may be the present one.
+  void jump_near(Tick target) {
+    const Recording::Checkpoint* filed = filed_before(target);
+    const History::Checkpoint* kept = history_.checkpoint_before(target);
+    if (kept != nullptr && filed != nullptr && kept->state.tick < filed->tick) kept = nullptr;
+    const Tick saved = kept != nullptr ? kept->state.tick : (filed != nullptr ? filed->tick : 0);
+    if (world_ && !failure_ && saved <= tick_ && tick_ <= target) return;
+    if (kept == nullptr && filed == nullptr) {
+      if (!recording_) throw InputError("there is no checkpoint to go back to");
+      return restart(recording_->first_rules());
+    }
+    kept != nullptr ? restore(kept->rules, kept->state) : restore(filed->rules, recording_->read(*filed));
+    arrive();
+  }
+
+  const Recording::Checkpoint* filed_before(Tick tick) const {
+    const std::optional<Tick> until = history_.recorded_until();
+    return until ? recording_->checkpoint_before(std::min(tick, *until)) : nullptr;
+  }
+
+  void restart(const Rules& rules) {
+    current_ = compile(rules, current_);
+    sim::World fresh(current_.program, options_);
+    if (world_) ++restores_;
+    world_ = std::move(fresh);
+    world_->watch(watched_);
+    arrive();
+  }
+
+  void restore(const Rules& rules, const sim::WorldState& state) {
+    CompiledRules compiled = compile(rules, current_);
+    if (world_) {
+      world_->restore(compiled.program, state);
+      ++restores_;
+    } else {
+      world_.emplace(compiled.program, state, options_);
+    }
+    current_ = std::move(compiled);
+  }
+
+  // The world has just run a tick, or has been put at one.
+  void arrive() {
+    tick_ = world_->tick();
+    failure_.reset();
+    if (history_.recorded_until() >= tick_) follow_recording();
+    ticked_rules_ = current_.rules;
+    changes_applied_ = 0;
+    history_.visit(*world_, ticked_rules_);
+    if (tick_ == history_.last_tick()) apply_rule_changes();
+  }
+
+  void follow_recording() {
+    const std::optional<std::uint64_t> recorded = recording_->hash_at(tick_);
+    if (!recorded) return;
+    const std::uint64_t actual = world_->hash();
+    if (actual == *recorded) return;
+    if (!drift_) drift_ = {tick_, *recorded, actual};
+    const Recording::Checkpoint* filed = filed_before(tick_);
+    if (filed != nullptr && filed->tick == tick_) restore(filed->rules, recording_->read(*filed));
+  }
+
+  sim::WorldOptions options_;
+  std::vector<NpcId> watched_;
+  std::shared_ptr<const Recording> recording_;
+  History history_;
+  std::unique_ptr<Recorder> recorder_;
+
+  std::optional<sim::World> world_;
+  Tick tick_ = 0;  // the world's, unless it has failed in the next
+  CompiledRules current_;
+  Rules ticked_rules_;               // those that `tick_` ran under
+  std::size_t changes_applied_ = 0;  // of the next tick's changes of rules
+  std::optional<std::string> failure_;
+  std::optional<Drift> drift_;
+  std::uint64_t restores_ = 0;
+};
+
+namespace {
+
+CompiledRules fresh_rules(load::Bundle bundle, std::shared_ptr<const program::Program> program) {
+  return {{std::make_shared<const load::Bundle>(std::move(bundle))}, std::move(program)};
+}
+
+}  // namespace
+
+Timeline::Timeline(load::Bundle bundle, std::shared_ptr<const program::Program> program, const TimelineOptions& options)
+    : impl_(std::make_unique<Impl>(fresh_rules(std::move(bundle), std::move(program)), options)) {}
+Timeline::Timeline(std::shared_ptr<const Recording> recording, Tick start, const TimelineOptions& options)
+    : impl_(std::make_unique<Impl>(std::move(recording), start, options)) {}
+Timeline::Timeline(Timeline&&) noexcept = default;
+Timeline& Timeline::operator=(Timeline&&) noexcept = default;
+Timeline::~Timeline() = default;
+
+const sim::World& Timeline::world() const { return *impl_->world_; }
+const Rules& Timeline::rules() const { return impl_->current_.rules; }
+Tick Timeline::first_tick() const { return impl_->history_.first_tick(); }
+Tick Timeline::last_tick() const { return impl_->history_.last_tick(); }
+bool Timeline::failed() const { return impl_->failure_.has_value(); }
+std::uint64_t Timeline::restores() const { return impl_->restores_; }
+const std::optional<Drift>& Timeline::drift() const { return impl_->drift_; }
+std::span<const sim::Command> Timeline::queued() const { return impl_->history_.inputs(impl_->tick_ + 1).commands; }
+
+std::optional<std::string> Timeline::submit(sim::Command command) { return impl_->submit(std::move(command)); }
+void Timeline::step() { impl_->step(); }
+void Timeline::seek(Tick tick, FunctionRef<void()> tick_run) { impl_->seek(tick, tick_run); }
+void Timeline::finish() { impl_->finish(); }
+
+void Timeline::set_param(const std::string& name, const std::string& value) {
+  impl_->recover();
+  impl_->change_rules(compile(with_param(rules(), name, value), impl_->current_));
+}
+
+void Timeline::reload(load::Bundle bundle, std::shared_ptr<const program::Program> program) {
+  impl_->recover();
+  impl_->change_rules(fresh_rules(std::move(bundle), std::move(program)));
+}
+
+void Timeline::log_transitions(bool wanted) {
+  impl_->options_.log_transitions = wanted;
+  impl_->world_->log_transitions(wanted);
+}
+
+void Timeline::watch(std::vector<NpcId> npcs) {
+  impl_->watched_ = npcs;
+  impl_->world_->watch(std::move(npcs));
+}
+
+void Timeline::flush() {
+  impl_->write([](Recorder& recorder) { recorder.flush(); });
+}
+
+std::string describe(const Drift& drift, const Recording& recording) {
+  const std::string cause = recording.release() == NPCSIM_RELEASE
+                                ? "The build that recorded it gave other results than this one"
+                                : fmt::format("It was recorded by release {}, and a fix in release {} may have changed "
+                                              "its results", printable(recording.release()), NPCSIM_RELEASE);
+  return fmt::format(
+      "'{}' no longer replays exactly: at tick {} it has the hash {:016x}, and running it again gives {:016x}. {}. "
+      "It is shown from its checkpoints, which are as recorded; the ticks between them may differ",
+      recording.path(), drift.tick, drift.recorded, drift.actual, cause);
+}
+
+}  // namespace npcsim::replay

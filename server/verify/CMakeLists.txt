@@ -1,0 +1,1 @@
+npcsim_layer(verify USES replay)
