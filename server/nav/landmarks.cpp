@@ -10,6 +10,12 @@
 namespace npcsim::nav {
 namespace {
 
+constexpr std::int32_t kSmallMapCells = 80 * 80;
+// The work of measuring a landmark is counted in links.
+constexpr std::size_t kWorkPerCorner = 8;
+constexpr std::size_t kMostWorkForAllLandmarks = 500'000;
+constexpr std::size_t kMostWorkForHalf = 2'000'000;
+
 constexpr std::int16_t kFarthest = 0x7FFF;
 
 // Lengths that fit in 32 bits. Their ratio is just below the root of 2, so that they never overstate a cost.
@@ -40,8 +46,9 @@ class CornerLinks {
     }
     std::partial_sum(firsts_.begin(), firsts_.end(), firsts_.begin());
     links_.resize(pairs.size());
-    for (const auto [from, to] : pairs)
+    for (const auto [from, to] : pairs) {
       links_[--firsts_[to]] = {from, length_between(corners.cell(from), corners.cell(to))};
+    }
     const Grid& grid = graph.scanner().walls().rows;
     buckets_.resize(std::bit_ceil(length_between({0, 0}, {grid.width(), grid.height()}) / kBucketLength + 2));
   }
@@ -140,9 +147,9 @@ LandmarkLengths measure_landmarks(const JumpGraph& graph, const Regions& regions
 // As many as keep preparation short. A small map is searched quickly without any.
 std::size_t landmark_count(const JumpGraph& graph) {
   const Grid& grid = graph.scanner().walls().rows;
-  const std::size_t work = std::size_t{graph.corners().size()} * 8 + graph.stored_size();
-  if (work == 0 || work > 2'000'000 || grid.width() * grid.height() < 80 * 80) return 0;
-  return work <= 500'000 ? Landmarks::kCount : Landmarks::kCount / 2;
+  const std::size_t work = std::size_t{graph.corners().size()} * kWorkPerCorner + graph.stored_size();
+  if (work == 0 || work > kMostWorkForHalf || grid.width() * grid.height() < kSmallMapCells) return 0;
+  return work <= kMostWorkForAllLandmarks ? Landmarks::kCount : Landmarks::kCount / 2;
 }
 
 }  // namespace

@@ -34,6 +34,7 @@ class Backtrack {
   }
 
  private:
+  static constexpr std::int32_t kMostSteps = 10'000;
   static constexpr std::int32_t kChunkCells = Grid::kSpan - 2;
 
   Cell flipped(Cell cell) const { return transposed_ ? Cell{cell.y, cell.x} : cell; }
@@ -74,7 +75,7 @@ class Backtrack {
   const Grid& plane_;
   std::int32_t ahead_;
   FunctionRef<void(Cell, Direction)> found_;
-  std::int32_t steps_left_ = 10'000;
+  std::int32_t steps_left_ = kMostSteps;
 };
 
 }  // namespace
