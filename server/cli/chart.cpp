@@ -72,13 +72,19 @@ std::string svg_segment(double x1, double y1, double x2, double y2, std::string_
 class PanelDrawing {
  public:
   PanelDrawing(const ChartPanel& panel, const std::vector<double>& seconds, double top)
-      : panel_(panel), seconds_(seconds), top_(top + kTitleHeight), time_(0, seconds.back(), 12), scale_(scale_of(panel)) {}
+      : panel_(panel),
+        seconds_(seconds),
+        top_(top + kTitleHeight),
+        time_(0, seconds.back(), 12),
+        scale_(scale_of(panel)) {}
 
   double bottom() const {
     return top_ + std::max(kPlotHeight + kTimeAxisHeight, kLegendRowHeight * static_cast<double>(panel_.lines.size()));
   }
 
-  std::string svg() const { return svg_label(kPlotLeft, top_ - 10, "font-weight=\"bold\"", panel_.title) + axes() + lines(); }
+  std::string svg() const {
+    return svg_label(kPlotLeft, top_ - 10, "font-weight=\"bold\"", panel_.title) + axes() + lines();
+  }
 
  private:
   double x_of(double seconds) const { return kPlotLeft + time_.share(seconds) * (kPlotRight - kPlotLeft); }

@@ -37,7 +37,8 @@ class RunCommand : public Command {
     usage.whole("--trace-every N", trace_every_, 1, kLastTick, "Trace only the ticks that are multiples of N");
     usage.text("--transitions FILE", transitions_path_, "Write each transition with its cause, as CSV");
     usage.text("--series FILE", series_path_, "Write the metrics and each state's number of NPCs over time, as CSV");
-    usage.whole("--series-every N", series_every_, 1, kLastTick, "Put only every Nth tick, and the last, in the series");
+    usage.whole("--series-every N", series_every_, 1, kLastTick,
+                "Put only every Nth tick, and the last, in the series");
     usage.text("--chart FILE", chart_path_, "Draw the metrics and each state's number of NPCs over time, as SVG");
     usage.text("--record FILE", options_.record_path, "Write a recording, for replay, diff and serve");
     usage.whole("--hash-every N", options_.hash_every, 1, kLastTick,
@@ -69,7 +70,8 @@ class RunCommand : public Command {
 
  private:
   void open_files(const CompiledScenario& scenario) {
-    require_safe_outputs(scenario.bundle, {trace_path_, transitions_path_, series_path_, chart_path_, options_.record_path});
+    require_safe_outputs(scenario.bundle,
+                         {trace_path_, transitions_path_, series_path_, chart_path_, options_.record_path});
     if (!trace_path_.empty()) trace_.emplace(trace_path_, *scenario.program);
     if (!transitions_path_.empty()) transitions_.emplace(transitions_path_, *scenario.program);
     if (!series_path_.empty()) series_.emplace(series_path_, *scenario.program, series_every_.value_or(1), ticks_);

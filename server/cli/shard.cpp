@@ -49,20 +49,22 @@ void add_line(std::string_view line, bool is_header, ShardFile& file) {
     return;
   }
   const std::uint64_t run = parse_whole(last_field, 0, file.label.sweep_runs - 1);
-  if (run % file.label.shard.count != file.label.shard.index) throw InputError(fmt::format("run {} is of another shard", run));
-  if (!file.table.rows.emplace(run, line.substr(0, comma)).second) throw InputError(fmt::format("run {} is repeated", run));
+  if (run % file.label.shard.count != file.label.shard.index)
+    throw InputError(fmt::format("run {} is of another shard", run));
+  if (!file.table.rows.emplace(run, line.substr(0, comma)).second)
+    throw InputError(fmt::format("run {} is repeated", run));
 }
 
 void require_same_sweep(const ShardFile& file, const std::string& path, const ShardFile& first,
                         const std::string& first_path) {
-  if (file.label.sweep_fingerprint != first.label.sweep_fingerprint || file.label.sweep_runs != first.label.sweep_runs ||
-      file.table.header != first.table.header) {
+  if (file.label.sweep_fingerprint != first.label.sweep_fingerprint ||
+      file.label.sweep_runs != first.label.sweep_runs || file.table.header != first.table.header) {
     throw InputError(fmt::format("'{}' is of another sweep than '{}': the scenario, the options or the release differ",
                                  path, first_path));
   }
   if (file.label.shard.count != first.label.shard.count) {
-    throw InputError(fmt::format("'{}' is one of {} shards, and '{}' one of {}", path, file.label.shard.count, first_path,
-                                 first.label.shard.count));
+    throw InputError(fmt::format("'{}' is one of {} shards, and '{}' one of {}", path, file.label.shard.count,
+                                 first_path, first.label.shard.count));
   }
 }
 
@@ -139,7 +141,8 @@ SweepTable merge_shards(const std::vector<std::string>& paths) {
     require_same_sweep(file, path, *whole, paths.front());
     const Shard shard = file.label.shard;
     if (const auto [earlier, is_new] = paths_by_index.emplace(shard.index, path); !is_new) {
-      throw InputError(fmt::format("shard {}/{} is repeated: '{}' and '{}'", shard.index, shard.count, earlier->second, path));
+      throw InputError(
+          fmt::format("shard {}/{} is repeated: '{}' and '{}'", shard.index, shard.count, earlier->second, path));
     }
     if (!file.complete()) {
       throw InputError(fmt::format("'{}' is unfinished or cut: it has {} of its {} runs", path, file.table.rows.size(),

@@ -109,18 +109,21 @@ class Submission {
     const SbatchAnswer answer = submit("merge", command, options);
     if (answer.job.empty()) throw InputError("sbatch did not take the job that merges the shards");
     if (!answer.succeeded) {
-      throw InputError(fmt::format("the shards were not merged: see the logs in '{}'; the same command resumes", sweep_.folder()));
+      throw InputError(
+          fmt::format("the shards were not merged: see the logs in '{}'; the same command resumes", sweep_.folder()));
     }
     if (!sweep_.wait) log_info(fmt::format("job {} will merge them into '{}'", answer.job, sweep_.out_path));
   }
 
  private:
   // Logs are named from the job's folder, because Slurm would read a % in their path as a pattern.
-  SbatchAnswer submit(const std::string& name, const std::string& command, const std::vector<std::string>& options) const {
+  SbatchAnswer submit(const std::string& name, const std::string& command,
+                      const std::vector<std::string>& options) const {
     const std::string script = folder_ / (name + ".sh");
-    write_whole_file(script, fmt::format("#!/bin/sh\ncd {} || exit 2\nexec {} {}\n",
-                                         shell_word(std::filesystem::current_path().string()),
-                                         shell_word(std::filesystem::read_symlink("/proc/self/exe").string()), command));
+    write_whole_file(
+        script,
+        fmt::format("#!/bin/sh\ncd {} || exit 2\nexec {} {}\n", shell_word(std::filesystem::current_path().string()),
+                    shell_word(std::filesystem::read_symlink("/proc/self/exe").string()), command));
     std::vector<std::string> words{"--job-name=npcsim-" + name};
     words.insert(words.end(), sweep_.sbatch_options.begin(), sweep_.sbatch_options.end());
     words.insert(words.end(), options.begin(), options.end());

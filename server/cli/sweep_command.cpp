@@ -25,11 +25,13 @@ class SweepCommand : public Command {
       axes_.push_back(verify::parse_axis(value));
       vary_words_ += " --vary " + shell_word(value);
     };
-    usage.option("--vary NAME=1,2,3", vary, "A param's values, or a range such as 1..5; may be repeated").repeatable = true;
+    usage.option("--vary NAME=1,2,3", vary, "A param's values, or a range such as 1..5; may be repeated").repeatable =
+        true;
     declare_ticks(usage, ticks_);
     declare_scenario_options(usage, scenario_options_);
     declare_threads(usage, threads_);
-    usage.text("--out FILE", out_path_, "Write the rows here, not to standard output; an interrupted sweep then resumes");
+    usage.text("--out FILE", out_path_,
+               "Write the rows here, not to standard output; an interrupted sweep then resumes");
     usage.flag("--json", json_, "Print each setting's statistics as JSON, and rows only to --out");
     usage.option(
         "--shard I/N", [this](const std::string& value) { shard_ = parse_shard(value); },
@@ -42,7 +44,8 @@ class SweepCommand : public Command {
   }
 
   Exit run() override {
-    if (slurm_shards_ && (shard_ || out_path_ == "-")) throw InputError("--slurm needs --out, and picks the shards itself");
+    if (slurm_shards_ && (shard_ || out_path_ == "-"))
+      throw InputError("--slurm needs --out, and picks the shards itself");
     if (!slurm_shards_ && (wait_ || !sbatch_options_.empty())) throw InputError("--wait and --sbatch need --slurm");
     const verify::Sweep sweep(load::load_request(to_request(scenario_, scenario_options_)), axes_, seeds_.first,
                               seeds_.last, ticks_);
@@ -80,12 +83,13 @@ class SweepCommand : public Command {
   }
 
   Exit run_on_slurm(const verify::Sweep& sweep) const {
-    const SlurmSweep job{.arguments = fmt::format("{} --seeds {}..{} --ticks {}{}{}", shell_word(scenario_), seeds_.first,
-                                                  seeds_.last, ticks_, vary_words_, spell_options(sweep.bundle().request)),
-                         .label = {{0, *slurm_shards_}, sweep.runs(), sweep.fingerprint()},
-                         .out_path = out_path_,
-                         .sbatch_options = sbatch_options_,
-                         .wait = wait_};
+    const SlurmSweep job{
+        .arguments = fmt::format("{} --seeds {}..{} --ticks {}{}{}", shell_word(scenario_), seeds_.first, seeds_.last,
+                                 ticks_, vary_words_, spell_options(sweep.bundle().request)),
+        .label = {{0, *slurm_shards_}, sweep.runs(), sweep.fingerprint()},
+        .out_path = out_path_,
+        .sbatch_options = sbatch_options_,
+        .wait = wait_};
     submit_to_slurm(job);
     return wait_ ? report(SweepStatistics(sweep, merge_shards(job.shard_paths()))) : Exit::Ok;
   }

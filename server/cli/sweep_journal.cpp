@@ -18,14 +18,16 @@ SweepJournal::SweepJournal(const std::string& out_path, ShardFile& shard) {
   path_ = out_path + ".partial";
   if (std::optional<ShardFile> earlier = read_shard_if(path_, shard.label)) {
     shard.table.rows = std::move(earlier->table.rows);
-    log_info(fmt::format("resuming: {} of {} runs are already in '{}'", shard.table.rows.size(), shard.label.own_runs(), path_));
+    log_info(fmt::format("resuming: {} of {} runs are already in '{}'", shard.table.rows.size(), shard.label.own_runs(),
+                         path_));
   } else if (std::filesystem::exists(path_, ignored)) {
     log_warning(fmt::format("'{}' is not of this sweep as it is now; starting afresh", path_));
   }
   // Written anew, since the last line may have been cut.
   write_whole_file(path_, to_csv(shard));
   descriptor_ = open(path_.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC);
-  if (descriptor_ < 0) throw InputError(fmt::format("cannot write '{}': {}", path_, std::generic_category().message(errno)));
+  if (descriptor_ < 0)
+    throw InputError(fmt::format("cannot write '{}': {}", path_, std::generic_category().message(errno)));
   output_.emplace(descriptor_, "'" + path_ + "'");
 }
 

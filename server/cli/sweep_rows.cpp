@@ -41,11 +41,13 @@ std::string sample_json(const verify::Sample& sample) {
 std::string aligned(const std::vector<std::vector<std::string>>& rows) {
   std::vector<std::size_t> widths(rows.front().size());
   for (const auto& row : rows) {
-    for (std::size_t column = 0; column < row.size(); ++column) widths[column] = std::max(widths[column], row[column].size());
+    for (std::size_t column = 0; column < row.size(); ++column)
+      widths[column] = std::max(widths[column], row[column].size());
   }
   std::string text;
   for (const auto& row : rows) {
-    for (std::size_t column = 0; column + 1 < row.size(); ++column) text += fmt::format("{:<{}}  ", row[column], widths[column]);
+    for (std::size_t column = 0; column + 1 < row.size(); ++column)
+      text += fmt::format("{:<{}}  ", row[column], widths[column]);
     text += row.back() + '\n';
   }
   return text;
@@ -82,7 +84,8 @@ SweepStatistics::SweepStatistics(const verify::Sweep& sweep, const SweepTable& t
   load::CsvRecord fields;
   for (const auto& [run, row] : table.rows) {
     if (last_setting != run / sweep.seeds()) {
-      groups_.push_back({.setting = sweep.setting_of(run), .metrics = std::vector<verify::Sample>(metric_names_.size())});
+      groups_.push_back(
+          {.setting = sweep.setting_of(run), .metrics = std::vector<verify::Sample>(metric_names_.size())});
     }
     last_setting = run / sweep.seeds();
     load::CsvReader(std::make_shared<SourceFile>(SourceFile{"a sweep's row", row})).next(fields);
@@ -123,7 +126,8 @@ std::string SweepStatistics::json() const {
     JsonObject params;
     for (const auto& [name, value] : group.setting) params.text(name, value);
     JsonObject metrics;
-    for (std::size_t at = 0; at < metric_names_.size(); ++at) metrics.raw(metric_names_[at], sample_json(group.metrics[at]));
+    for (std::size_t at = 0; at < metric_names_.size(); ++at)
+      metrics.raw(metric_names_[at], sample_json(group.metrics[at]));
     JsonObject json;
     json.object("params", params).whole("runs", group.runs).whole("failed", group.failed).object("metrics", metrics);
     settings.push_back(json.str());

@@ -22,7 +22,8 @@ std::string file_name_for(std::string name) {
 }
 
 std::string open_deadlines(std::uint64_t count) {
-  return fmt::format("undecided: {} still open at the end", count == 1 ? "1 deadline was" : fmt::format("{} deadlines were", count));
+  return fmt::format("undecided: {} still open at the end",
+                     count == 1 ? "1 deadline was" : fmt::format("{} deadlines were", count));
 }
 
 class TestCommand : public Command {
@@ -90,8 +91,10 @@ class TestCommand : public Command {
       report.checks.push_back(check_expectation(scenario_.program->expectations[number], trial.outcomes[number]));
     }
     if (std::ranges::all_of(report.checks, [](const Check& check) { return check.status == Status::Undecided; })) {
-      const std::string_view why = report.checks.empty() ? "the scenario has no [[expect]]" : "no expectation was decided";
-      report.checks.push_back({"something is checked", {}, Status::Failed, fmt::format("nothing was checked: {}", why)});
+      const std::string_view why =
+          report.checks.empty() ? "the scenario has no [[expect]]" : "no expectation was decided";
+      report.checks.push_back(
+          {"something is checked", {}, Status::Failed, fmt::format("nothing was checked: {}", why)});
     }
     if (!min_coverage_) return;
     Check& gate = report.checks.emplace_back(Check{fmt::format("coverage is at least {}%", *min_coverage_)});
@@ -109,7 +112,8 @@ class TestCommand : public Command {
     switch (outcome.verdict()) {
       case verify::Verdict::Passed:
         return check(Status::Passed, outcome.tally.open > 0 ? open_deadlines(outcome.tally.open) : "");
-      case verify::Verdict::Unmatched: return check(Status::Failed, "nothing was checked: its `for` never matched an NPC");
+      case verify::Verdict::Unmatched:
+        return check(Status::Failed, "nothing was checked: its `for` never matched an NPC");
       case verify::Verdict::Undecided: return check(undecided, open_deadlines(outcome.tally.open));
       case verify::Verdict::Untriggered:
         return check(undecided, "undecided: no deadline began, or each NPC that had one despawned");
@@ -150,8 +154,8 @@ class TestCommand : public Command {
     std::error_code error;
     std::filesystem::create_directories(failures_folder_, error);
     if (error) throw InputError(fmt::format("cannot make the folder '{}': {}", failures_folder_, error.message()));
-    std::string name = fmt::format("{}-seed{}-tick{}", file_name_for(scenario_.program->scenario.name), incident.seed,
-                                   incident.tick);
+    std::string name =
+        fmt::format("{}-seed{}-tick{}", file_name_for(scenario_.program->scenario.name), incident.seed, incident.tick);
     // Scenarios in different folders may share a name.
     if (const int uses = ++uses_of_name_[name]; uses > 1) name += fmt::format("-{}", uses);
     return std::filesystem::path(failures_folder_) / name.append(replay::kRecordingExtension);

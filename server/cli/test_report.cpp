@@ -78,8 +78,10 @@ Lines details(const Check& check) {
 
 Lines coverage_lines(const verify::CoverageReport& coverage) {
   Lines lines{fmt::format("coverage {}%: {} of {} states, {} of {} transitions", coverage.percent(),
-                          coverage.states_reached, coverage.states, coverage.transitions_reached, coverage.transitions)};
-  for (const verify::Gap& gap : coverage.gaps) lines.push_back("  " + with_place(gap.where, "never reached: " + gap.what));
+                          coverage.states_reached, coverage.states, coverage.transitions_reached,
+                          coverage.transitions)};
+  for (const verify::Gap& gap : coverage.gaps)
+    lines.push_back("  " + with_place(gap.where, "never reached: " + gap.what));
   return lines;
 }
 
@@ -137,9 +139,10 @@ std::string junit_counts(std::span<const TestReport> reports) {
 }
 
 std::string junit_case(const TestReport& report, const Check& check) {
-  std::string xml =
-      fmt::format(R"(    <testcase classname="{}" name="{}" time="0")", xml_text(report.scenario), xml_text(check.name));
-  if (check.where.file) xml += fmt::format(R"( file="{}" line="{}")", xml_text(check.where.file->path), check.where.line);
+  std::string xml = fmt::format(R"(    <testcase classname="{}" name="{}" time="0")", xml_text(report.scenario),
+                                xml_text(check.name));
+  if (check.where.file)
+    xml += fmt::format(R"( file="{}" line="{}")", xml_text(check.where.file->path), check.where.line);
   if (check.status == Status::Passed) return xml + "/>\n";
   return xml + fmt::format(">\n      <{0} message=\"{1}\">{2}</{0}>\n    </testcase>\n", names_of(check.status).junit,
                            xml_text(headline(check)), joined(details(check), "", xml_text));
@@ -195,8 +198,8 @@ std::string reports_json(std::span<const TestReport> reports) {
 }
 
 std::string reports_junit(std::span<const TestReport> reports) {
-  std::string xml =
-      fmt::format("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"npcsim\" {}>\n", junit_counts(reports));
+  std::string xml = fmt::format("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"npcsim\" {}>\n",
+                                junit_counts(reports));
   for (const TestReport& report : reports) {
     xml += fmt::format("  <testsuite name=\"{}\" {} skipped=\"{}\" time=\"0\">\n", xml_text(report.scenario),
                        junit_counts({&report, 1}), count_with(Status::Undecided, {&report, 1}));

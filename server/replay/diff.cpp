@@ -53,7 +53,8 @@ Comparison compare(const RecordingPair& recordings, unsigned threads, FunctionRe
   while (true) {
     if (worth_listing(a, b, recordings)) in_fields = first_difference(a.world(), b.world());
     if (in_fields) break;
-    if (!in_hashes && (a.drift() || b.drift())) in_hashes = recorded_hashes_differ(*recordings[0], *recordings[1], a.tick());
+    if (!in_hashes && (a.drift() || b.drift()))
+      in_hashes = recorded_hashes_differ(*recordings[0], *recordings[1], a.tick());
     if (tick_compared) tick_compared(a.tick());
     if (a.tick() == last) break;
     a.step();

@@ -66,8 +66,9 @@ void File::write_end(std::uint64_t offset, std::string_view bytes) {
   }
   if (end < size_ && ftruncate(descriptor_, static_cast<off_t>(offset)) != 0) fail(errno);
   while (!bytes.empty()) {
-    const ssize_t written = regular_ ? pwrite(descriptor_, bytes.data(), bytes.size(), static_cast<off_t>(end - bytes.size()))
-                                     : write(descriptor_, bytes.data(), bytes.size());
+    const ssize_t written =
+        regular_ ? pwrite(descriptor_, bytes.data(), bytes.size(), static_cast<off_t>(end - bytes.size()))
+                 : write(descriptor_, bytes.data(), bytes.size());
     if (written < 0 && errno != EINTR) fail(errno);
     if (written > 0) bytes.remove_prefix(static_cast<std::size_t>(written));
   }

@@ -41,7 +41,8 @@ class Recording::Indexer {
     if (started() == (frame->kind == FrameKind::Start)) throw Damage("it is out of order");
     if (frame->kind == FrameKind::Start) read_start(*frame);
     if (frame->kind == FrameKind::Ticks) read_ticks(*frame);
-    if (frame->kind == FrameKind::Checkpoint) recording_.checkpoints_.push_back({recording_.last_tick_, rules_, offset_});
+    if (frame->kind == FrameKind::Checkpoint)
+      recording_.checkpoints_.push_back({recording_.last_tick_, rules_, offset_});
     if (frame->kind == FrameKind::End) read_end(*frame);
     offset_ += frame->size();
     if (!ended_) recording_.sound_bytes_ = offset_;
@@ -106,8 +107,9 @@ class Recording::Indexer {
 
   void stop(Ending ending, std::string_view what) {
     recording_.ending_ = ending;
-    recording_.problem_ = started() ? fmt::format("'{}' {}; it plays to tick {}", file_.path(), what, recording_.last_tick_)
-                                    : fmt::format("'{}' {}, before its first tick", file_.path(), what);
+    recording_.problem_ = started()
+                              ? fmt::format("'{}' {}; it plays to tick {}", file_.path(), what, recording_.last_tick_)
+                              : fmt::format("'{}' {}, before its first tick", file_.path(), what);
   }
 
   Recording& recording_;

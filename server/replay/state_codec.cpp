@@ -56,9 +56,9 @@ void encode_npcs(const std::vector<sim::NpcRecord>& npcs, Checkpoint& message) {
 
 std::vector<sim::NpcRecord> decode_npcs(const Checkpoint& message) {
   const int count = message.id_steps_size();
-  for (const int size : {message.states_size(), message.flags_size(), message.positions_size() / 2,
-                         message.next_thinks_size(), message.draws_size(), message.route_sizes_size(),
-                         message.progress_size()}) {
+  for (const int size :
+       {message.states_size(), message.flags_size(), message.positions_size() / 2, message.next_thinks_size(),
+        message.draws_size(), message.route_sizes_size(), message.progress_size()}) {
     require_fit(size == count);
   }
   const std::vector<Cell> held_cells = pairs_in<Cell>(message.held_cells());

@@ -289,8 +289,10 @@ void Timeline::flush() {
 std::string describe(const Drift& drift, const Recording& recording) {
   const std::string cause = recording.release() == NPCSIM_RELEASE
                                 ? "The build that recorded it gave other results than this one"
-                                : fmt::format("It was recorded by release {}, and a fix in release {} may have changed "
-                                              "its results", printable(recording.release()), NPCSIM_RELEASE);
+                                : fmt::format(
+                                      "It was recorded by release {}, and a fix in release {} may have changed "
+                                      "its results",
+                                      printable(recording.release()), NPCSIM_RELEASE);
   return fmt::format(
       "'{}' no longer replays exactly: at tick {} it has the hash {:016x}, and running it again gives {:016x}. {}. "
       "It is shown from its checkpoints, which are as recorded; the ticks between them may differ",

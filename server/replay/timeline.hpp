@@ -23,7 +23,7 @@ struct TimelineOptions {
   sim::WorldOptions world;       // a recording brings its own seed
   std::size_t rewind_bytes = 0;  // for a live run's checkpoints and inputs; with 0 it cannot go back
   std::string record_path;       // empty for no recording
-  Tick hash_every = 0;  // in the recording; with 0, the number of NPCs decides
+  Tick hash_every = 0;           // in the recording; with 0, the number of NPCs decides
 };
 
 // The first tick at which running again gave another hash than the recording holds.

@@ -16,7 +16,9 @@ void add_counts(std::span<const std::uint64_t> counts, std::vector<std::uint64_t
   for (std::size_t at = 0; at < counts.size(); ++at) sums[at] += counts[at];
 }
 
-bool was_reached(const std::vector<std::uint64_t>& counts, std::size_t at) { return at < counts.size() && counts[at] > 0; }
+bool was_reached(const std::vector<std::uint64_t>& counts, std::size_t at) {
+  return at < counts.size() && counts[at] > 0;
+}
 
 std::string spell_trigger(const program::Program& program, TransitionId id) {
   const fsm::TransitionRow& row = program.table().transition(id);

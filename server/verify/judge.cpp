@@ -45,7 +45,8 @@ std::span<const Failure> Judge::observe(const sim::World& world) {
 
   for (std::size_t number = 0; number < cases_.size(); ++number) {
     const program::Expectation& expectation = program_->expectations[number];
-    const std::vector<NpcId> selected = expectation.subjects ? world.select(*expectation.subjects) : std::vector<NpcId>();
+    const std::vector<NpcId> selected =
+        expectation.subjects ? world.select(*expectation.subjects) : std::vector<NpcId>();
     const std::span<const NpcId> subjects = expectation.subjects ? selected : std::span<const NpcId>(&kNoNpc, 1);
     if (!subjects.empty()) cases_[number].tally.matched = true;
     if (expectation.kind == ExpectKind::Eventually) {

@@ -72,7 +72,7 @@ struct Evidence {
   std::string state;  // the NPC's, if there is one
   replay::TransitionLog transitions;
   bool recorded = false;  // an error at tick 0 leaves nothing to record
-  Tick last_tick = 0;  // that was run to its end
+  Tick last_tick = 0;     // that was run to its end
 };
 
 // Runs the seed again, as far as the incident. With a `record_path`, it keeps a recording that ends there.
