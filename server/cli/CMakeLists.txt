@@ -7,16 +7,12 @@ foreach(layer core fsm nav lang program sim script load inspect api replay verif
     list(APPEND uses ${layer})
   endif()
 endforeach()
-set(waiting "")
-if(NOT TARGET npcsim_sim OR NOT TARGET npcsim_load)
-  set(waiting scenario_input.cpp summary.cpp trace.cpp run_command.cpp feed_command.cpp bench_command.cpp manual_command.cpp)
-endif()
-npcsim_layer(cli USES ${uses} PRIVATE CLI11::CLI11 spdlog::spdlog EXCLUDE main.cpp ${waiting})
+npcsim_layer(cli USES ${uses} PRIVATE CLI11::CLI11 spdlog::spdlog EXCLUDE main.cpp)
 
 # The commands, in the order of `npcsim --help`. NAME_command.cpp defines make_NAME_command().
 set(commands "")
 foreach(command init check graph run feed serve test replay diff sweep merge bench map path manual)
-  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${command}_command.cpp AND NOT ${command}_command.cpp IN_LIST waiting)
+  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${command}_command.cpp)
     string(APPEND commands "COMMAND(${command})")
   endif()
 endforeach()
