@@ -127,7 +127,7 @@ Node Checker::finish_call(const Syntax& syntax, Node call) {
 Node Checker::named_place(const Syntax& syntax) const {
   if (syntax.form != Form::String) fail(syntax, "a place's name goes in quotes, as in place(\"gate\")");
   if (const auto found = symbols_.places.find(syntax.word)) return make_constant(symbols_.places[*found].value, syntax);
-  fail(syntax, fmt::format("no place is called '{}'{}", syntax.word, suggestion(syntax.word, symbols_.places.names())));
+  fail(syntax, symbols_.unknown_place(syntax.word));
 }
 
 StateId Checker::selected_state(const Syntax& syntax) const {

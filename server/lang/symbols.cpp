@@ -29,6 +29,13 @@ std::string Symbols::unknown_selector(std::string_view name, std::optional<std::
   return fmt::format("no machine or state is called '{}'{}", name, hint.empty() ? suggestion(name, known) : hint);
 }
 
+std::string Symbols::unknown_place(std::string_view name) const {
+  if (ambiguous_places.contains(name)) {
+    return fmt::format("several objects are called '{}'; give the one that you mean a name of its own", name);
+  }
+  return fmt::format("no place is called '{}'{}", name, suggestion(name, places.names()));
+}
+
 EventId Usage::note_sending(const std::string& event, const Location& where) {
   std::optional<std::uint32_t> number = events.find(event);
   if (!number && events.size() >= kNoEvent) {

@@ -64,13 +64,16 @@ struct Symbols {
   NamedList<Symbol> params;
   NamedList<Symbol> world;
   NamedList<Symbol> places;
-  std::vector<NamedList<Symbol>> vars;  // by machine; the nth lives in column kFirstVarColumn + n
+  std::set<std::string, std::less<>> ambiguous_places;  // names that several objects share; not in `places`
+  std::vector<NamedList<Symbol>> vars;                  // by machine; the nth lives in column kFirstVarColumn + n
   NamedList<Name> functions;
 
   // A selector's state, or kAnyState. Inside a machine its own states come first.
   std::optional<StateId> find_selector(std::string_view name, std::optional<std::size_t> machine) const;
   // "no machine or state is called 'x'; did you mean 'y'?"
   std::string unknown_selector(std::string_view name, std::optional<std::size_t> machine) const;
+  // Why `places` lacks this name.
+  std::string unknown_place(std::string_view name) const;
 };
 
 struct Usage {

@@ -53,6 +53,9 @@ void Builder::compile_transition(TransitionId id) {
   const lang::Context acting = context(lang::Mode::Act, row.source);
 
   TransitionCode code{.action = lang::compile_block(acting, transition.action), .where = transition.where};
+  if (transition.target == fsm::kRoot) {
+    errors_.error(transition.where, "a transition leads to one of a machine's states, not to the machine itself");
+  }
   if (!transition.guard.empty()) code.guard = lang::compile_expression(acting, transition.guard, Type::Boolean);
   if (row.trigger == fsm::Trigger::After || row.trigger == fsm::Trigger::Every) {
     code.delay = lang::compile_expression(acting, transition.delay, Type::Duration);

@@ -87,13 +87,11 @@ std::optional<CellBox> Builder::spawn_area(const Spawn& spawn, bool anyone_spawn
     area = clipped({*spawn.cell, *spawn.cell}, walls);
   } else if (!spawn.place.empty()) {
     const std::string& name = spawn.place.text;
-    const auto place = symbols_.places.find(name);
-    if (!place) {
-      errors_.error(spawn.place.where,
-                    fmt::format("no place is called '{}'{}", name, suggestion(name, symbols_.places.names())));
+    if (!symbols_.places.find(name)) {
+      errors_.error(spawn.place.where, symbols_.unknown_place(name));
       return std::nullopt;
     }
-    area = clipped(scenario_.map->places[*place].cells, walls);
+    area = clipped(std::ranges::find(scenario_.map->places, name, &Place::name)->cells, walls);
   }
   if (anyone_spawns && !has_open_cell(walls, area.value_or(CellBox{{}, {walls.width() - 1, walls.height() - 1}}))) {
     errors_.error(spawn.place.where.file ? spawn.place.where : spawn.where,

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "core/text.hpp"
 #include "lang/lexer.hpp"
@@ -29,7 +30,15 @@ void Builder::define_names() {
   symbols_.vars.resize(scenario_.machines.size());
   for (const std::string& event : symbols_.table.events()) program_.usage.events.add({event});
   for (const std::string& function : scenario_.functions) symbols_.functions.add({function});
+}
+
+void Builder::define_places() {
+  std::set<std::string_view> seen;
+  for (const Place& place : scenario_.map->places) {
+    if (!seen.insert(place.name).second) symbols_.ambiguous_places.insert(place.name);
+  }
   for (const auto& [name, cells] : scenario_.map->places) {
+    if (symbols_.ambiguous_places.contains(name)) continue;
     const Cell middle{(cells.first.x + cells.last.x) >> 1, (cells.first.y + cells.last.y) >> 1};
     symbols_.places.add({name, Value::point(centre_of(middle))});
   }

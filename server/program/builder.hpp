@@ -19,6 +19,7 @@ class Builder {
  private:
   // build_symbols.cpp
   void define_names();
+  void define_places();
   void define_params();
   void define_world();
   void define_tick();

@@ -27,6 +27,7 @@ Tick Program::ticks_in(Micros duration) const {
 
 void Builder::build() {
   define_names();
+  define_places();
   define_params();
   define_world();
   define_tick();
