@@ -12,6 +12,7 @@ using Coordinates = google::protobuf::RepeatedField<std::int32_t>;
 constexpr std::uint32_t kArrivedFlag = 1;
 constexpr std::uint32_t kControlledFlag = 2;
 constexpr std::uint32_t kHoldingFlag = 4;
+constexpr std::uint32_t kRefusedFlag = 8;
 
 void require_fit(bool fits) {
   if (!fits) throw Damage("its columns do not fit together");
@@ -44,7 +45,7 @@ void encode_npcs(const std::vector<sim::NpcRecord>& npcs, Checkpoint& message) {
     last_id = npc.id;
     message.add_states(npc.state);
     message.add_flags((npc.arrived ? kArrivedFlag : 0) | (npc.controlled ? kControlledFlag : 0) |
-                      (npc.held ? kHoldingFlag : 0));
+                      (npc.held ? kHoldingFlag : 0) | (npc.refused ? kRefusedFlag : 0));
     add_pair(npc.position, *message.mutable_positions());
     message.add_next_thinks(npc.next_think);
     message.add_draws(npc.draws);
@@ -74,7 +75,8 @@ std::vector<sim::NpcRecord> decode_npcs(const Checkpoint& message) {
                     .next_think = message.next_thinks(at),
                     .draws = message.draws(at),
                     .route_points = message.route_sizes(at),
-                    .progress = message.progress(at)});
+                    .progress = message.progress(at),
+                    .refused = (message.flags(at) & kRefusedFlag) != 0});
     if ((message.flags(at) & kHoldingFlag) == 0) continue;
     require_fit(held != held_cells.end());
     npcs.back().held = *held++;

@@ -115,6 +115,7 @@ class Actor {
 
   void note_change();
   bool begin_move();
+  bool refuse_move();
   bool may_send(EventId event);
   void queue(Slot receiver, EventId event, StateId target, Fixed value);
   void for_each(StateId selector, Fixed radius, Filter filter, FunctionRef<void(Slot)> visit);

@@ -59,30 +59,41 @@ Point away_from(Point threat, Point here) {
 // Whether the NPC's own code may move it. Even a refused move is the last one asked for.
 bool Actor::begin_move() {
   if (controlled(own_to_change())) return false;
-  engine_.npcs.clear(self_, kArrived);
+  engine_.npcs.clear(self_, kArrived | kRefused);
   return true;
 }
 
-bool Actor::go_to(Point place) { return begin_move() && Walker(engine_, worker_, self_).go_to(place); }
+// Always false.
+bool Actor::refuse_move() {
+  if (moving()) engine_.npcs.flags[self_] |= kRefused;
+  return false;
+}
+
+bool Actor::go_to(Point place) {
+  return begin_move() && (Walker(engine_, worker_, self_).go_to(place) || refuse_move());
+}
 
 bool Actor::flee(Point threat) {
-  if (!begin_move() || threat == lang::kNowhere) return false;
+  if (!begin_move()) return false;
+  if (threat == lang::kNowhere) return refuse_move();
   const Point here = place_of(self_);
   const Point aim = away_from(threat, here);
   const auto rounded = [](std::int64_t scaled) {
     return static_cast<std::int32_t>((scaled + (1 << (kTurnBits - 1))) >> kTurnBits);
   };
   Walker walker(engine_, worker_, self_);
-  return std::ranges::any_of(kFleeTurns, [&](const Turn& turn) {
+  const bool found = std::ranges::any_of(kFleeTurns, [&](const Turn& turn) {
     const Point goal{here.x + rounded(aim.x * turn.cosine - aim.y * turn.sine),
                      here.y + rounded(aim.x * turn.sine + aim.y * turn.cosine)};
     return engine_.terrain.open_cells().open(cell_of(goal)) && walker.go_exactly_to(goal);
   });
+  return found || refuse_move();
 }
 
 bool Actor::wander(Fixed radius) {
   constexpr int kAttempts = 32;
-  if (!begin_move() || radius < 0) return false;
+  if (!begin_move()) return false;
+  if (radius < 0) return refuse_move();
   const Point here = place_of(self_);
   const nav::Grid& cells = engine_.terrain.open_cells();
   const Fixed reach = std::min(radius, lang::kNoRadius);
@@ -99,7 +110,7 @@ bool Actor::wander(Fixed radius) {
     if (squared_distance(here, goal) <= reach * reach && cells.open(cell_of(goal)) && walker.go_exactly_to(goal))
       return true;
   }
-  return false;
+  return refuse_move();
 }
 
 void Actor::stop() {

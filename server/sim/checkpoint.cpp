@@ -28,6 +28,7 @@ void save_npc(const Engine& engine, Slot slot, WorldState& state) {
   state.route_points.push_back(goal_of(npcs, slot));
   record.route_points = static_cast<std::uint32_t>(tail.size() + 3);
   record.progress = npcs.progress[slot];
+  record.refused = npcs.has(slot, kRefused);
 }
 
 void restore_npc(Engine& engine, Slot slot, const SavedNpc& saved) {
@@ -50,6 +51,7 @@ void restore_npc(Engine& engine, Slot slot, const SavedNpc& saved) {
     npcs.histories[history][slot] = saved.histories[history];
   if (record.held) engine.terrain.hold(record.id, record.held);
   if (saved.route.empty()) return;
+  if (record.refused) npcs.flags[slot] |= kRefused;
   Walker(engine, engine.workers[0], slot)
       .follow(saved.route.front(), record.progress, saved.route.subspan(1, saved.route.size() - 2), saved.route.back());
 }

@@ -128,11 +128,12 @@ struct Effects {
     walker(command.npc).stop();
   }
   void operator()(const Steer& command) const {
-    npcs.clear(npcs.slots.find(command.npc), kArrived);
-    if (command.goal) {
-      walker(command.npc).go_to(*command.goal);
-    } else {
+    const Slot slot = npcs.slots.find(command.npc);
+    npcs.clear(slot, kArrived | kRefused);
+    if (!command.goal) {
       walker(command.npc).stop();
+    } else if (!walker(command.npc).go_to(*command.goal) && npcs.has(slot, kRouted)) {
+      npcs.flags[slot] |= kRefused;
     }
   }
 };

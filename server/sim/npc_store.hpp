@@ -27,6 +27,8 @@ inline constexpr std::uint8_t kRouted = 1;
 inline constexpr std::uint8_t kArrived = 2;
 inline constexpr std::uint8_t kChanged = 4;  // in something that others read
 inline constexpr std::uint8_t kHalted = 8;   // despawning, or its code failed
+inline constexpr std::uint8_t kRefused =
+    16;  // its route is older than the last move asked for, so its end is no arrival
 
 struct NpcStore {
   NpcStore() = default;

@@ -21,7 +21,8 @@ std::uint64_t hash_route(std::uint64_t hash, const NpcStore& npcs, Slot slot) {
 std::uint64_t hash_npc(const Engine& engine, Slot slot) {
   const NpcStore& npcs = engine.npcs;
   const program::MachineCode& machine = engine.machine_of(npcs.state[slot]);
-  const std::uint32_t marks = (npcs.has(slot, kArrived) ? 1U : 0U) | (npcs.controlled[slot] != 0 ? 2U : 0U);
+  const std::uint32_t marks = (npcs.has(slot, kArrived) ? 1U : 0U) | (npcs.controlled[slot] != 0 ? 2U : 0U) |
+                              (npcs.has(slot, kRefused) ? 4U : 0U);
   std::uint64_t hash = combine(engine.plans[npcs.state[slot]].name_hash, pair_words(npcs.id[slot], marks));
   hash = hash_point(hash, npcs.position(slot));
   hash = combine(hash, pair_words(npcs.next_think[slot], npcs.draws[slot]));

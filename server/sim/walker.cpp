@@ -55,7 +55,7 @@ bool Walker::go_beside(Point goal) {
 }
 
 void Walker::stop() {
-  npcs_.clear(slot_, kRouted | kArrived);
+  npcs_.clear(slot_, kRouted | kArrived | kRefused);
   npcs_.pace[slot_] = 0;
   npcs_.tail[slot_] = nullptr;
 }
@@ -96,8 +96,9 @@ void Walker::finish_leg() {
   }
   npcs_.x[slot_] = position.x;
   npcs_.y[slot_] = position.y;
+  const bool was_last_asked_for = !npcs_.has(slot_, kRefused);
   stop();
-  npcs_.flags[slot_] |= kArrived;
+  if (was_last_asked_for) npcs_.flags[slot_] |= kArrived;
 }
 
 std::int64_t Walker::stride() const {

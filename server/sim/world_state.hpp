@@ -29,6 +29,7 @@ struct NpcRecord {
   std::uint32_t route_points = 0;  // 0 at rest; else the start of its leg, the waypoints left, and the goal asked for
   std::uint32_t progress = 0;      // along that leg, in 2^-31
   std::optional<Cell> held;
+  bool refused = false;  // it walks an old route, because there was no way for the last move asked for
   friend bool operator==(const NpcRecord&, const NpcRecord&) = default;
 };
 
