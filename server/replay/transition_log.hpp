@@ -24,15 +24,15 @@ class TransitionLog {
  public:
   static constexpr std::size_t kLength = 5;
 
-  // With kNoNpc, everyone's.
-  explicit TransitionLog(NpcId npc = kNoNpc) : npc_(npc) {}
+  TransitionLog() = default;  // everyone's
+  explicit TransitionLog(NpcId npc) : npc_(npc) {}
 
   // After each tick of a world that logs its transitions.
   void add_tick(const sim::World& world);
   const std::deque<PastTransition>& transitions() const { return transitions_; }
 
  private:
-  NpcId npc_;
+  NpcId npc_ = kNoNpc;
   std::deque<PastTransition> transitions_;
 };
 
