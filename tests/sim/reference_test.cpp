@@ -1,0 +1,206 @@
+// The engine against the plain reference, at every tick, however the engine is set up.
+// NPCSIM_TEST_SEEDS=N multiplies the number of random scenarios by N.
+#include <fmt/core.h>
+#include <gtest/gtest.h>
+#include <hwy/targets.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "core/error.hpp"
+#include "load/loader.hpp"
+#include "sim/plain_world.hpp"
+#include "sim/random_scenario.hpp"
+#include "sim/support.hpp"
+
+namespace npcsim::sim::test {
+namespace {
+
+using ProgramPtr = std::shared_ptr<const program::Program>;
+
+// One way to run the engine, which must not show in its results.
+struct Variant {
+  std::string name;
+  WorldOptions options;
+  std::int64_t vector_target = 0;  // 0 for the best
+  Tick restored_every = 0;         // moves to a new world, by way of a saved state
+  Tick reloaded_every = 0;
+  bool watched = false;
+};
+
+std::vector<Variant> all_variants() {
+  std::vector<Variant> variants{
+      {"as by default", {}},
+      {"on 2 threads", {.threads = 2}},
+      {"on 3 threads in small jobs", {.threads = 3, .log_transitions = true, .job_size = 16}},
+      {"with shuffled storage", {.threads = 2, .job_size = 64, .shuffle_storage = true}},
+      {.name = "watched", .options = {.log_transitions = true}, .watched = true},
+      {.name = "restored and reloaded", .restored_every = 11, .reloaded_every = 7},
+  };
+  for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
+    variants.push_back({std::string("with vectors for ") + hwy::TargetName(target), {.job_size = 128}, target});
+  }
+  return variants;
+}
+
+class VectorTarget {
+ public:
+  explicit VectorTarget(std::int64_t target) { hwy::SetSupportedTargetsForTest(target); }
+  VectorTarget(const VectorTarget&) = delete;
+  VectorTarget& operator=(const VectorTarget&) = delete;
+  ~VectorTarget() { hwy::SetSupportedTargetsForTest(0); }
+};
+
+// What the reference made of one tick.
+struct Moment {
+  std::vector<Command> commands;
+  std::optional<NpcId> culprit;
+  WorldState state;
+  std::uint64_t hash = 0;
+  std::vector<TransitionRecord> transitions;
+};
+
+std::vector<Moment> run_reference(const ProgramPtr& program, std::uint64_t seed, Tick ticks, bool commanded) {
+  Dice dice(seed);
+  PlainWorld plain(*program, seed);
+  std::vector<Moment> moments;
+  std::vector<Command> commands;
+  while (true) {
+    moments.push_back({commands, plain.culprit()});
+    if (plain.culprit()) return moments;
+    moments.back() = {commands, std::nullopt, plain.save(), plain.hash(), plain.transitions()};
+    if (moments.size() > ticks) return moments;
+    if (commanded) commands = random_commands(dice, *program, moments.back().state.next_id);
+    plain.step(commands);
+  }
+}
+
+std::string describe_record(const NpcRecord& npc) {
+  return fmt::format("NPC {} in state {} at {}, thinking at {}, {} draws, {} route points, progress {}, arrived {}",
+                     npc.id, npc.state, to_string(Value::point(npc.position)), npc.next_think, npc.draws,
+                     npc.route_points, npc.progress, npc.arrived);
+}
+
+std::string difference(const WorldState& found, const WorldState& wanted) {
+  if (found == wanted) return {};
+  const auto [engines, references] = std::ranges::mismatch(found.npcs, wanted.npcs);
+  if (engines != found.npcs.end() && references != wanted.npcs.end()) {
+    return fmt::format("the engine has {}\nthe reference has {}", describe_record(*engines),
+                       describe_record(*references));
+  }
+  if (found.values != wanted.values) return "NPCs' variables differ";
+  if (found.timers != wanted.timers || found.histories != wanted.histories) return "timers or states to resume differ";
+  if (found.route_points != wanted.route_points) return "waypoints differ";
+  return found.world != wanted.world ? "world variables differ" : "counters, walls or spawns differ";
+}
+
+bool same_transition(const TransitionRecord& a, const TransitionRecord& b) {
+  return a.npc == b.npc && a.sender == b.sender && a.from == b.from && a.to == b.to && a.transition == b.transition;
+}
+
+void advance(std::optional<World>& world, const ProgramPtr& program, const Variant& variant, const Moment& moment) {
+  if (!world) {
+    world.emplace(program, variant.options);
+    return;
+  }
+  const auto is_due = [&](Tick every) { return every != 0 && world->tick() % every == every - 1; };
+  if (is_due(variant.restored_every)) world = World(program, world->save(), variant.options);
+  if (is_due(variant.reloaded_every)) world->reload(program);
+  if (variant.watched) world->watch({0, 1, 2, 3, 5, 8, 13, 21});
+  world->step(moment.commands);
+}
+
+// Empty if the engine does as the reference did.
+std::string first_difference(const ProgramPtr& program, const Variant& variant, const std::vector<Moment>& moments) {
+  const VectorTarget target(variant.vector_target);
+  std::optional<World> world;
+  for (const Moment& moment : moments) {
+    const std::string when = fmt::format("{}, tick {}: ", variant.name, &moment - moments.data());
+    try {
+      advance(world, program, variant, moment);
+    } catch (const RunError& error) {
+      return error.npc == moment.culprit ? "" : when + error.what();
+    }
+    if (moment.culprit) return when + fmt::format("the code of NPC {} should have failed", *moment.culprit);
+    if (const std::string what = difference(world->save(), moment.state); !what.empty()) return when + what;
+    if (world->hash() != moment.hash) return when + "the hashes differ";
+    if (variant.options.log_transitions &&
+        !std::ranges::equal(world->transitions(), moment.transitions, same_transition)) {
+      return when + "the logged transitions differ";
+    }
+  }
+  return {};
+}
+
+testing::AssertionResult engine_agrees(const ProgramPtr& program, const std::vector<Moment>& moments,
+                                       std::uint64_t seed) {
+  for (Variant& variant : all_variants()) {
+    variant.options.seed = seed;
+    const std::string what = first_difference(program, variant, moments);
+    if (!what.empty()) return testing::AssertionFailure() << "seed " << seed << ", " << what;
+  }
+  return testing::AssertionSuccess();
+}
+
+// So that a test can tell that its scenarios did something.
+struct Tally {
+  std::uint64_t transitions = 0;
+  std::uint64_t failures = 0;
+};
+
+Tally check_random_scenarios(const ScenarioShape& shape, std::uint64_t scenarios, Tick ticks) {
+  const char* factor = std::getenv("NPCSIM_TEST_SEEDS");
+  Tally tally;
+  for (std::uint64_t seed = 1; seed <= scenarios * (factor != nullptr ? std::stoull(factor) : 1); ++seed) {
+    Dice dice(combine(seed, static_cast<std::uint64_t>(shape.npcs)));
+    const std::string toml = random_scenario(dice, shape);
+    const ProgramPtr program = program_of(toml);
+    const std::vector<Moment> moments = run_reference(program, seed, ticks, true);
+    EXPECT_TRUE(engine_agrees(program, moments, seed)) << "\n" << toml;
+    if (testing::Test::HasFailure()) break;
+    tally.transitions += moments.back().state.transition_count;
+    tally.failures += moments.back().culprit ? 1U : 0U;
+  }
+  return tally;
+}
+
+void check_builtin(const std::string& name, const load::Settings& settings, Tick ticks) {
+  const ProgramPtr program = program::compile(load::load_request({name, settings}).scenario);
+  const std::vector<Moment> moments = run_reference(program, 7, ticks, false);
+  EXPECT_TRUE(engine_agrees(program, moments, 7));
+  EXPECT_GT(moments.back().state.transition_count, 0U);
+}
+
+TEST(Reference, SmallWorlds) {
+  const Tally tally = check_random_scenarios({}, 30, 60);
+  EXPECT_GT(tally.transitions, 1000U);
+  EXPECT_EQ(tally.failures, 0U);
+}
+
+TEST(Reference, CrampedWorlds) {
+  EXPECT_GT(check_random_scenarios({.map = {7, 5}, .wall_percent = 30, .npcs = 8}, 30, 80).transitions, 1000U);
+}
+
+TEST(Reference, FewOnAWideMap) {
+  EXPECT_GT(check_random_scenarios({.map = {150, 70}, .wall_percent = 2, .npcs = 40}, 3, 40).transitions, 100U);
+}
+
+TEST(Reference, Crowds) {
+  EXPECT_GT(check_random_scenarios({.map = {70, 50}, .wall_percent = 8, .npcs = 400}, 4, 20).transitions, 1000U);
+}
+
+TEST(Reference, CrowdsOnOneCell) {
+  EXPECT_GT(check_random_scenarios({.npcs = 300, .heaped = true}, 4, 15).transitions, 1000U);
+}
+
+TEST(Reference, CodeThatFails) { EXPECT_GT(check_random_scenarios({.npcs = 24, .faulty = true}, 30, 40).failures, 5U); }
+
+TEST(Reference, Tag) { check_builtin("tag", {}, 600); }
+TEST(Reference, TagWithThousands) { check_builtin("tag", {{"npcs", "2200"}, {"catchers", "110"}}, 25); }
+TEST(Reference, Monster) { check_builtin("monster", {}, 500); }
+TEST(Reference, Door) { check_builtin("door", {}, 500); }
+TEST(Reference, Guards) { check_builtin("guards", {}, 500); }
+TEST(Reference, Wolves) { check_builtin("wolves", {{"tufts", "60"}, {"flock", "30"}, {"regrowth", "2s"}}, 300); }
+
+}  // namespace
+}  // namespace npcsim::sim::test
