@@ -4,8 +4,8 @@
 #include "cli/log.hpp"
 #include "cli/output.hpp"
 #include "cli/progress.hpp"
+#include "cli/report/transition_json.hpp"
 #include "cli/shared_options.hpp"
-#include "cli/transition_json.hpp"
 #include "core/text.hpp"
 #include "replay/diff.hpp"
 

@@ -1,7 +1,7 @@
 // npcsim merge: joins a sweep's shards.
 #include "cli/command.hpp"
 #include "cli/output.hpp"
-#include "cli/shard.hpp"
+#include "cli/sweep/shard.hpp"
 
 namespace npcsim::cli {
 namespace {

@@ -13,6 +13,8 @@ namespace {
 
 constexpr double kFirstDrawSeconds = 0.5;
 constexpr double kRedrawSeconds = 0.2;
+constexpr double kFirstLogSeconds = 2;
+constexpr double kRelogSeconds = 30;
 
 double steady_seconds() {
   return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
@@ -37,14 +39,20 @@ Progress::~Progress() {
   if (on_terminal_) show_status_line("");
 }
 
+void Progress::log_without_terminal() {
+  logged_ = !on_terminal_;
+  if (logged_) due_seconds_ = start_seconds_ + kFirstLogSeconds;
+}
+
 void Progress::draw_if_due(std::uint64_t done) {
   const double now_seconds = steady_seconds();
   if (now_seconds < due_seconds_ || done <= already_done_ || done > total_) return;
-  due_seconds_ = now_seconds + kRedrawSeconds;
+  due_seconds_ = now_seconds + (logged_ ? kRelogSeconds : kRedrawSeconds);
   const double seconds_each = (now_seconds - start_seconds_) / static_cast<double>(done - already_done_);
   const double percent = 100 * static_cast<double>(done) / static_cast<double>(total_);
-  show_status_line(fmt::format("{:3.0f}%  {} of {} {}, {} left", percent, done, total_, unit_,
-                               rough_time(seconds_each * static_cast<double>(total_ - done))));
+  const std::string line = fmt::format("{:3.0f}%  {} of {} {}, {} left", percent, done, total_, unit_,
+                                       rough_time(seconds_each * static_cast<double>(total_ - done)));
+  logged_ ? log_info(line) : show_status_line(line);
 }
 
 }  // namespace npcsim::cli

@@ -1,4 +1,4 @@
-// How far a long job is, and the time left: on a terminal only, and only once it has taken a moment.
+// How far a long job is, and the time left: on a terminal, and only once it has taken a moment.
 #pragma once
 
 #include <cstdint>
@@ -14,9 +14,12 @@ class Progress {
   Progress& operator=(const Progress&) = delete;
   ~Progress();
 
+  // Without a terminal, log a line now and then instead: for work that is often left to a batch system.
+  void log_without_terminal();
+
   // Cheap enough for every tick. One thread at a time may call it.
   void update(std::uint64_t done) {
-    if (on_terminal_) draw_if_due(done);
+    if (on_terminal_ || logged_) draw_if_due(done);
   }
 
  private:
@@ -26,6 +29,7 @@ class Progress {
   std::uint64_t total_;
   std::uint64_t already_done_;
   bool on_terminal_;
+  bool logged_ = false;
   double start_seconds_;
   double due_seconds_;
 };

@@ -6,9 +6,9 @@
 #include "cli/log.hpp"
 #include "cli/progress.hpp"
 #include "cli/scenario_input.hpp"
-#include "cli/slurm.hpp"
-#include "cli/sweep_journal.hpp"
-#include "cli/sweep_rows.hpp"
+#include "cli/sweep/journal.hpp"
+#include "cli/sweep/rows.hpp"
+#include "cli/sweep/slurm.hpp"
 
 namespace npcsim::cli {
 namespace {
@@ -72,6 +72,7 @@ class SweepCommand : public Command {
       if (!rows.contains(run)) missing.push_back(run);
     }
     Progress progress("runs", shard.label.own_runs(), rows.size());
+    progress.log_without_terminal();
     std::mutex mutex;
     sweep.run(missing, threads_, [&](std::uint64_t run, const verify::RunResult& result) {
       std::string row = sweep_row(sweep, run, result);

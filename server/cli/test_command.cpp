@@ -6,8 +6,8 @@
 #include "cli/log.hpp"
 #include "cli/output.hpp"
 #include "cli/progress.hpp"
+#include "cli/report/test_report.hpp"
 #include "cli/scenario_input.hpp"
-#include "cli/test_report.hpp"
 #include "replay/recording.hpp"
 
 namespace npcsim::cli {

@@ -19,6 +19,7 @@ constexpr mode_t kNewFileMode = 0666;
 int open_flags(const std::string& path, File::Mode mode) {
   // Without O_NONBLOCK, opening a pipe would wait for a writer before it could be refused.
   if (mode == File::Mode::Read) return O_RDONLY | O_NONBLOCK;
+  if (path == "-") throw RecordingError("a recording cannot go to standard output: name a file");
   // To hold a pipe's reading end would hide that its reader has gone.
   struct stat status{};
   return stat(path.c_str(), &status) == 0 && !S_ISREG(status.st_mode) ? O_WRONLY : O_RDWR | O_CREAT | O_TRUNC;

@@ -1,5 +1,5 @@
 // A journal is a shard's file with its rows in the order in which they finished.
-#include "cli/sweep_journal.hpp"
+#include "cli/sweep/journal.hpp"
 
 #include <fcntl.h>
 #include <unistd.h>

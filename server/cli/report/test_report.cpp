@@ -1,12 +1,12 @@
 // No report holds a time or a host's name, so each is the same from run to run.
-#include "cli/test_report.hpp"
+#include "cli/report/test_report.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <array>
 
-#include "cli/transition_json.hpp"
+#include "cli/report/transition_json.hpp"
 #include "core/text.hpp"
 
 namespace npcsim::cli {

@@ -1,5 +1,5 @@
 // Writes two batch scripts and calls sbatch on each, without a shell.
-#include "cli/slurm.hpp"
+#include "cli/sweep/slurm.hpp"
 
 #include <fcntl.h>
 #include <spawn.h>

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "cli/shard.hpp"
+#include "cli/sweep/shard.hpp"
 
 namespace npcsim::cli {
 

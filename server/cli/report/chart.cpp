@@ -1,5 +1,5 @@
 // Lays out axes, lines and legends. Lines of one colour differ by their dashes.
-#include "cli/chart.hpp"
+#include "cli/report/chart.hpp"
 
 #include <fmt/core.h>
 

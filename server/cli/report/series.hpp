@@ -3,8 +3,8 @@
 
 #include <string>
 
-#include "cli/chart.hpp"
 #include "cli/output.hpp"
+#include "cli/report/chart.hpp"
 #include "sim/world.hpp"
 
 namespace npcsim::cli {

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "cli/output.hpp"
-#include "cli/shard.hpp"
+#include "cli/sweep/shard.hpp"
 
 namespace npcsim::cli {
 

@@ -1,5 +1,5 @@
 // No field of a sweep holds a line end, so a row is a line, and merging never has to take one apart.
-#include "cli/shard.hpp"
+#include "cli/sweep/shard.hpp"
 
 #include <fmt/core.h>
 

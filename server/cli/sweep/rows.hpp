@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "cli/shard.hpp"
+#include "cli/sweep/shard.hpp"
 #include "verify/statistics.hpp"
 #include "verify/sweep.hpp"
 

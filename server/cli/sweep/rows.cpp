@@ -1,5 +1,5 @@
 // Writes rows, and sums them up by setting.
-#include "cli/sweep_rows.hpp"
+#include "cli/sweep/rows.hpp"
 
 #include <fmt/core.h>
 

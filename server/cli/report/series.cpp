@@ -1,5 +1,5 @@
 // Both files read the same values, metrics first.
-#include "cli/series.hpp"
+#include "cli/report/series.hpp"
 
 #include "cli/formats.hpp"
 
