@@ -35,6 +35,7 @@ class FrameReader {
 
   void set_limit(std::size_t max_frame_bytes) { max_frame_bytes_ = max_frame_bytes; }
   void append(std::string_view bytes);
+  bool empty() const { return taken_ == buffer_.size(); }
   // The next whole frame's content, valid until `append`. Throws ProtocolError for a length past the limit.
   std::optional<std::string_view> next();
   // The same, parsed; false if no whole frame waits. Also throws if the frame is no such message.

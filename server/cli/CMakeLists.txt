@@ -11,7 +11,7 @@ npcsim_layer(cli USES ${uses} PRIVATE CLI11::CLI11 spdlog::spdlog EXCLUDE main.c
 
 # The commands, in the order of `npcsim --help`. NAME_command.cpp defines make_NAME_command().
 set(commands "")
-foreach(command init check graph run feed serve test replay diff sweep merge bench map path manual)
+foreach(command init check graph run feed serve ping test replay diff sweep merge bench map path manual)
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${command}_command.cpp)
     string(APPEND commands "COMMAND(${command})")
   endif()

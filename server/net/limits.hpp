@@ -1,0 +1,28 @@
+// The server's limits. Those on frames are in proto/framing.hpp; docs/protocol.md states them all.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "core/fixed.hpp"
+
+namespace npcsim::net {
+
+inline constexpr std::size_t kDefaultMaxClients = 256;
+inline constexpr std::size_t kMaxStrangers = 256;  // connections without a welcome; one more drops the oldest
+inline constexpr Micros kGreetingTime = 5 * kMicrosPerSecond;
+
+// Past one of these three the server stops reading from that client for a while, so nothing is lost.
+inline constexpr std::int64_t kMaxRequestsPerSecond = 50'000;
+inline constexpr std::size_t kMaxUnanswered = 64;
+inline constexpr std::size_t kMaxBacklogBytes = 262'144;
+
+inline constexpr std::size_t kMaxWaitingNotices = 100;  // for one client; one more drops the oldest
+inline constexpr std::size_t kMaxBreakpoints = 256;
+inline constexpr std::uint32_t kMaxListedNpcs = 1'000'000;  // in one snapshot or selection
+inline constexpr std::uint32_t kMaxSightRadius = 64;
+
+inline constexpr double kMinSpeed = 0.001;
+inline constexpr double kMaxSpeed = 1'000'000;
+
+}  // namespace npcsim::net

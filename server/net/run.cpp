@@ -1,0 +1,168 @@
+// Every change to the timeline passes through here, and ends in `catch_up`.
+#include "net/run.hpp"
+
+#include <fmt/core.h>
+
+#include <bit>
+
+#include "net/describe.hpp"
+#include "replay/command_codec.hpp"
+
+namespace npcsim::net {
+namespace {
+
+std::size_t journal_capacity(std::size_t npcs) {
+  return std::bit_ceil(std::clamp(npcs * 8, std::size_t{1} << 18, std::size_t{1} << 22));
+}
+
+bool is_spawn(const sim::Command& command) { return std::holds_alternative<sim::SpawnNpc>(command); }
+
+}  // namespace
+
+Run::Run(replay::Timeline& timeline, Log notify)
+    : timeline_(timeline),
+      notify_(std::move(notify)),
+      program_(world().program()),
+      restores_(timeline.restores()),
+      sound_tick_(timeline.tick()),
+      journal_(journal_capacity(world().npcs().id.size())) {
+  ground_.rescan(world());
+  observe_tick();
+}
+
+std::optional<Hit> Run::step() {
+  recover();
+  try {
+    survive_recording([this] { timeline_.step(); });
+  } catch (const InputError&) {
+    catch_up();
+    ground_.rescan(world());
+    throw;
+  }
+  observe_tick();
+  return breakpoints_.check(world());
+}
+
+void Run::seek(Tick tick) {
+  try {
+    timeline_.seek(tick, [this] { observe_tick(); });
+  } catch (const InputError&) {
+    catch_up();
+    throw;
+  }
+  catch_up();
+  breakpoints_.rearm(world());
+}
+
+void Run::apply(proto::Command command, proto::Reply& reply) {
+  recover();
+  if (command.has_set_param()) {
+    return change([&] { timeline_.set_param(command.set_param().name(), command.set_param().value()); });
+  }
+  if (command.has_set_variable()) resolve_expression(*command.mutable_set_variable()->mutable_value());
+  if (command.has_set_world_variable()) resolve_expression(*command.mutable_set_world_variable()->mutable_value());
+  change([&] {
+    if (const auto refusal = timeline_.submit(replay::decode(command))) throw InputError(*refusal);
+  });
+  if (command.has_spawn()) {
+    const auto spawns = std::count_if(timeline_.queued().begin(), timeline_.queued().end(), is_spawn);
+    reply.set_spawned_npc(world().next_id() + static_cast<NpcId>(spawns) - 1);
+  }
+}
+
+void Run::reload(load::Bundle bundle, std::shared_ptr<const program::Program> program) {
+  recover();
+  change([&] { timeline_.reload(std::move(bundle), std::move(program)); });
+}
+
+void Run::watch(std::vector<NpcId> npcs) {
+  std::sort(npcs.begin(), npcs.end());
+  npcs.erase(std::unique(npcs.begin(), npcs.end()), npcs.end());
+  if (npcs == watched_) return;
+  watched_ = npcs;
+  why_not_.watch(watched_);
+  timeline_.watch(std::move(npcs));
+}
+
+void Run::flush_recording() {
+  survive_recording([this] { timeline_.flush(); });
+}
+
+const Scenery& Run::scenery() {
+  if (!scenery_.scene) scenery_.scene = std::make_shared<const proto::Scene>(describe_scene(world()));
+  if (!scenery_.walls) {
+    scenery_.walls = std::make_shared<const proto::Bitmap>(describe_walls(program_->scenario.map->walls));
+  }
+  return scenery_;
+}
+
+std::shared_ptr<const Frame> Run::capture(float actual_speed) {
+  const auto frame = std::make_shared<Frame>(world().npcs());
+  frame->population.assign(world().population().begin(), world().population().end());
+  frame->ground = ground_.changes();
+  frame->map_width = world().walls().width();
+  frame->map_height = world().walls().height();
+  frame->tick = world().tick();
+  frame->first_tick = timeline_.first_tick();
+  frame->last_tick = timeline_.last_tick();
+  frame->actual_speed = actual_speed;
+  return frame;
+}
+
+void Run::change(FunctionRef<void()> action) {
+  survive_recording(action);
+  changed_ = true;
+  journal_.forget_after(world().tick());
+  chart_.forget_after(world().tick());
+  catch_up();
+}
+
+void Run::survive_recording(FunctionRef<void()> action) {
+  try {
+    action();
+  } catch (const replay::RecordingError& error) {
+    recording_error_ = std::current_exception();
+    notify_(Level::Failure, fmt::format("the run goes on without its recording: {}", error.what()));
+  }
+}
+
+void Run::recover() {
+  if (timeline_.failed()) seek(sound_tick_);
+}
+
+void Run::resolve_expression(proto::Value& value) const {
+  if (value.has_expression()) replay::encode(program::evaluate_constant(*program_, {value.expression()}), value);
+}
+
+void Run::observe_tick() {
+  catch_up();
+  ground_.add_tick(world());
+  journal_.add_tick(world().tick(), world().transitions());
+  why_not_.add_tick(world().tick(), world().remarks());
+  chart_.add_tick(world());
+}
+
+void Run::catch_up() {
+  ++version_;
+  if (!timeline_.failed()) sound_tick_ = world().tick();
+  if (world().program() == program_ && timeline_.restores() == restores_) return;
+  if (world().program() != program_) adopt_program();
+  restores_ = timeline_.restores();
+  why_not_.clear();
+  ground_.rescan(world());
+}
+
+void Run::adopt_program() {
+  const std::shared_ptr<const program::Program> before = std::exchange(program_, world().program());
+  const Renumbering renumbering(*before, *program_);
+  if (renumbering.changes_any) journal_.renumber(renumbering);
+  chart_.renumber(renumbering, *before, *program_);
+  for (const std::string& text : breakpoints_.renumber(renumbering, world())) {
+    notify_(Level::Warning, fmt::format("the breakpoint '{}' does not fit the new rules, and is removed", text));
+  }
+  scenery_.scene.reset();
+  const auto& map = program_->scenario.map;
+  if (map != before->scenario.map && map->walls != before->scenario.map->walls) scenery_.walls.reset();
+}
+
+}  // namespace npcsim::net
