@@ -84,6 +84,9 @@ std::string unfinished_shards(const SlurmSweep& sweep) {
 class Submission {
  public:
   explicit Submission(const SlurmSweep& sweep) : sweep_(sweep), folder_(std::filesystem::absolute(sweep.folder())) {
+    if (folder_.string().find('\\') != std::string::npos) {
+      throw InputError(fmt::format("Slurm cannot write logs to '{}', whose path has a backslash", folder_.string()));
+    }
     std::error_code error;
     std::filesystem::create_directories(folder_, error);
     if (error) throw InputError(fmt::format("cannot make the folder '{}': {}", sweep.folder(), error.message()));
@@ -93,7 +96,7 @@ class Submission {
     const std::string command = fmt::format(
         R"(sweep {} --shard "$SLURM_ARRAY_TASK_ID/{}" --threads "${{SLURM_CPUS_ON_NODE:-1}}" --out {}"/shard-$SLURM_ARRAY_TASK_ID.csv")",
         sweep_.arguments, sweep_.label.shard.count, shell_word(folder_.string()));
-    const SbatchAnswer answer = submit("sweep", command, {"--array=" + shards, "--output=shard-%a.log"});
+    const SbatchAnswer answer = submit("sweep", command, {"--array=" + shards, log_option("shard-%a.log")});
     if (!answer.succeeded || answer.job.empty()) throw InputError("sbatch did not take the job array");
     log_info(fmt::format("submitted shards {} as job {}; their logs go to '{}'", shards, answer.job, sweep_.folder()));
     return answer.job;
@@ -103,7 +106,7 @@ class Submission {
   void submit_merge(const std::string& array_job) const {
     std::string command = "merge --out " + shell_word(sweep_.out_path);
     for (const std::string& path : sweep_.shard_paths()) command += " \\\n  " + shell_word(path);
-    std::vector<std::string> options{"--output=merge.log"};
+    std::vector<std::string> options{log_option("merge.log")};
     if (!array_job.empty()) options.push_back("--dependency=afterany:" + array_job);
     if (sweep_.wait) options.emplace_back("--wait");
     const SbatchAnswer answer = submit("merge", command, options);
@@ -116,7 +119,13 @@ class Submission {
   }
 
  private:
-  // Logs are named from the job's folder, because Slurm would read a % in their path as a pattern.
+  // Slurm reads a log's whole path as a pattern.
+  std::string log_option(std::string_view pattern) const {
+    std::string option = "--output=";
+    for (const char letter : folder_.string()) option.append(letter == '%' ? 2 : 1, letter);
+    return fmt::format("{}/{}", option, pattern);
+  }
+
   SbatchAnswer submit(const std::string& name, const std::string& command,
                       const std::vector<std::string>& options) const {
     const std::string script = folder_ / (name + ".sh");
@@ -127,7 +136,7 @@ class Submission {
     std::vector<std::string> words{"--job-name=npcsim-" + name};
     words.insert(words.end(), sweep_.sbatch_options.begin(), sweep_.sbatch_options.end());
     words.insert(words.end(), options.begin(), options.end());
-    words.insert(words.end(), {"--chdir=" + folder_.string(), script});
+    words.push_back(script);
     return call_sbatch(std::move(words));
   }
 
