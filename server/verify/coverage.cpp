@@ -3,6 +3,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 #include <mutex>
 
@@ -86,6 +87,9 @@ CoverageReport report_coverage(const program::Program& program, const Coverage& 
       report.gaps.push_back({program.transitions[id].where, spell_transition(program, id)});
     }
   }
+  std::ranges::stable_sort(report.gaps, {}, [](const Gap& gap) {
+    return std::pair(gap.where.file ? std::string_view(gap.where.file->path) : "", gap.where.line);
+  });
   return report;
 }
 

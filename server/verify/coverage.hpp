@@ -34,7 +34,7 @@ struct CoverageReport {
   std::size_t states_reached = 0;
   std::size_t transitions = 0;
   std::size_t transitions_reached = 0;
-  std::vector<Gap> gaps;
+  std::vector<Gap> gaps;  // by file and line
 
   // Of states and transitions together.
   double exact_percent() const;
