@@ -1,0 +1,71 @@
+"""What recording costs in time and bytes, how long a seek takes, and how sweeps scale over two cores."""
+import os
+import statistics
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+
+NPCSIM = Path(os.environ["NPCSIM_BUILD_DIR"]) / "bin" / "npcsim"
+HOUR_TICKS = 180_000
+
+
+def seconds(command: str) -> float:
+    start = time.perf_counter()
+    subprocess.run([str(NPCSIM), *command.split()], check=True, stdout=subprocess.DEVNULL)
+    return time.perf_counter() - start
+
+
+def medians_in_turn(first: str, second: str, rounds: int) -> tuple[float, float]:
+    """Taking turns spreads a change in the machine's load over both."""
+    pairs = [(seconds(first), seconds(second)) for _ in range(rounds)]
+    return statistics.median(pair[0] for pair in pairs), statistics.median(pair[1] for pair in pairs)
+
+
+def megabytes(path: str) -> str:
+    return f"{Path(path).stat().st_size / 1e6:.2f} MB"
+
+
+def open_map(side: int) -> str:
+    Path(f"open-{side}.txt").write_text(("." * side + "\n") * side)
+    return f"open-{side}.txt"
+
+
+def recording_overhead() -> None:
+    run = f"run tag --map {open_map(2048)} --set npcs=100000 --set catchers=1000 --ticks 2000"
+    plain, recorded = medians_in_turn(run, run + " --record crowd.npcrec", rounds=5)
+    print(f"100,000 NPCs, 2,000 ticks: {plain:.2f} s, and {recorded:.2f} s with --record "
+          f"({recorded / plain - 1:+.1%}, {megabytes('crowd.npcrec')})")
+
+
+def size_of_an_hour() -> None:
+    seconds(f"run tag --ticks {HOUR_TICKS} --record hour.npcrec")
+    print(f"An hour of tag: {megabytes('hour.npcrec')}")
+
+
+def seek_time() -> None:
+    seconds(f"run tag --map {open_map(200)} --set npcs=1000 --set catchers=50 --ticks {HOUR_TICKS} --record 1k.npcrec")
+    # The tick before a checkpoint is the farthest from the last one.
+    times = [seconds(f"replay 1k.npcrec --to {tick - 1}") for tick in range(10_000, HOUR_TICKS + 1, 10_000)]
+    print(f"An hour of 1,000 NPCs: {megabytes('1k.npcrec')}; the slowest of {len(times)} seeks: {max(times):.3f} s")
+
+
+def sweep_scaling() -> None:
+    runs = 1000
+    sweep = f"sweep tag --seeds 1..{runs} --ticks 1000 --out sweep.csv --log warning --threads"
+    one, two = medians_in_turn(sweep + " 1", sweep + " 2", rounds=3)
+    print(f"A sweep of tag, 1,000 ticks a run: {runs / one:.0f} runs/s on one thread, {runs / two:.0f} on two "
+          f"({one / two:.2f}x)")
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        os.chdir(folder)
+        recording_overhead()
+        size_of_an_hour()
+        seek_time()
+        sweep_scaling()
+
+
+if __name__ == "__main__":
+    main()

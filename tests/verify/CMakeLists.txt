@@ -1,0 +1,1 @@
+npcsim_tests(verify THREADED LINK npcsim_verify)
