@@ -17,7 +17,6 @@ foreach(command init check graph run feed serve ping test replay diff sweep merg
   endif()
 endforeach()
 file(CONFIGURE OUTPUT commands.inc CONTENT "${commands}\n")
-file(CONFIGURE OUTPUT release.inc CONTENT "\"${PROJECT_VERSION}\"\n")
 target_include_directories(npcsim_cli PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 
 add_executable(npcsim main.cpp)

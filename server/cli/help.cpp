@@ -4,6 +4,9 @@
 #include <fmt/core.h>
 
 #include "cli/log.hpp"
+#include "program/scenario.hpp"
+#include "proto/framing.hpp"
+#include "replay/recording.hpp"
 
 namespace npcsim::cli {
 namespace {
@@ -76,12 +79,12 @@ std::string command_help(const DeclaredCommand& declared) {
   return text;
 }
 
-std::string_view release_number() {
-  return
-#include "release.inc"
-      ;
-}
+std::string_view release_number() { return NPCSIM_RELEASE; }
 
-std::string version_text() { return fmt::format("npcsim {}\n", release_number()); }
+std::string version_text() {
+  return fmt::format("npcsim {}\nscenario format {}\nrules {}\nrecording format {}\nprotocol {}\n", release_number(),
+                     program::kScenarioFormat, program::kRulesVersion, replay::kRecordingFormat,
+                     proto::kProtocolVersion);
+}
 
 }  // namespace npcsim::cli

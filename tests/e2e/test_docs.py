@@ -5,6 +5,7 @@ anything. A `toml` block must pass `npcsim check`. A comment on the line before 
 
     <!-- file: NAME -->      save it              <!-- fragment -->       only parse it as TOML
     <!-- append: NAME -->    add it to a file     <!-- fails -->          its commands may exit with an error
+    <!-- insert: NAME after LINE -->    put it into a file, under that line
     <!-- not run: WHY -->    only check that the options given to npcsim exist
 """
 import os
@@ -39,11 +40,15 @@ def run_console(text, may_fail):
 
 
 def run_block(mark, name, language, text):
-    assert mark in ("", "file", "append", "fragment", "fails", "not run")
+    assert mark in ("", "file", "append", "insert", "fragment", "fails", "not run")
     if mark == "file":
         write(name, text)
     elif mark == "append":
         write(name, Path(name).read_text() + "\n" + text)
+    elif mark == "insert":
+        path, line = name.split(" after ", 1)
+        before, after = Path(path).read_text().split(line + "\n")
+        write(path, before + line + "\n" + text + after)
     elif mark == "fragment":
         tomllib.loads(text)
     elif mark == "not run":
