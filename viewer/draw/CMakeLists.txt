@@ -1,0 +1,1 @@
+npcsim_layer(draw HOT USES proto PUBLIC PkgConfig::ImGui)

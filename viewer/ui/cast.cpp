@@ -1,0 +1,75 @@
+// Ordering the states, and giving out shapes and colours.
+#include "ui/cast.hpp"
+
+namespace npcsim::viewer {
+namespace {
+
+// A colour that would vanish on the dark floor is made lighter.
+Color visible(Color color) {
+  constexpr unsigned kDarkest = 0x70;
+  const unsigned brightest = std::max({color >> 16 & 0xff, color >> 8 & 0xff, color & 0xff});
+  return brightest < kDarkest ? blend(color, palette::kWhite, kDarkest - brightest) : color & palette::kWhite;
+}
+
+std::vector<Cast::Row> rows_of(const proto::Scene& scene) {
+  std::vector<std::vector<std::uint32_t>> children(scene.states_size());
+  std::vector<Cast::Row> waiting;
+  for (std::uint32_t state = scene.states_size(); state-- > 0;) {
+    if (scene.states(state).has_parent()) {
+      children[scene.states(state).parent()].push_back(state);
+    } else {
+      waiting.push_back({state, state, 0});
+    }
+  }
+  std::vector<Cast::Row> rows;
+  while (!waiting.empty()) {
+    const Cast::Row row = rows.emplace_back(waiting.back());
+    waiting.pop_back();
+    for (const std::uint32_t child : children[row.state]) waiting.push_back({child, row.root, row.depth + 1});
+  }
+  return rows;
+}
+
+}  // namespace
+
+void Cast::learn(const proto::Scene& scene) {
+  rows_ = rows_of(scene);
+  looks_.assign(scene.states_size(), {});
+  int innermost = 0;
+  for (const Row& row : rows_) {
+    const proto::State& state = scene.states(row.state);
+    looks_[row.state] = {.color = visible(state.color()),
+                         .shape = state.has_initial() ? 0 : innermost++ % kShapeCount,
+                         .hidden = hidden_.contains(state.name())};
+  }
+  ++version_;
+}
+
+void Cast::count(const proto::Snapshot& snapshot) {
+  npcs_ = 0;
+  for (const Row& row : rows_) {
+    looks_[row.state].population = snapshot.population(row.state);
+    if (row.depth == 0) npcs_ += snapshot.population(row.state);
+  }
+}
+
+void Cast::toggle_hidden(const proto::Scene& scene, std::uint32_t state) {
+  const bool hide = !looks_[state].hidden;
+  for (const Row& row : rows_) {
+    if (!is_within(scene, row.state, state)) continue;
+    looks_[row.state].hidden = hide;
+    if (hide) {
+      hidden_.insert(scene.states(row.state).name());
+    } else {
+      hidden_.erase(scene.states(row.state).name());
+    }
+  }
+  ++version_;
+}
+
+bool is_within(const proto::Scene& scene, std::uint32_t state, std::uint32_t outer) {
+  while (state > outer && scene.states(state).has_parent()) state = scene.states(state).parent();
+  return state == outer;
+}
+
+}  // namespace npcsim::viewer

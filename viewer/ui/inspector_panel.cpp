@@ -1,0 +1,171 @@
+// The inspector's sections, from the top down.
+#include "ui/inspector_panel.hpp"
+
+#include <fmt/core.h>
+
+#include <cfloat>
+
+#include "ui/panels.hpp"
+#include "ui/widgets.hpp"
+#include "ui/words.hpp"
+
+namespace npcsim::viewer {
+namespace {
+
+constexpr int kMostRows = 200;
+constexpr int kMostTransitions = 6;
+
+std::string place_text(const proto::Point& point) { return fmt::format("{:.2f}, {:.2f}", point.x(), point.y()); }
+
+void fact(std::string_view name, std::string_view value) {
+  label(name, palette::kDim);
+  label_at_right(value);
+}
+
+void npc_buttons(Workspace& workspace, const proto::Inspection& npc) {
+  toggle("Follow", workspace.following, "Keep the camera on it (F)");
+  ImGui::BeginDisabled(!workspace.session.may_control());
+  flow("Take over");
+  if (button("Take over", npc.controlled())) workspace.toggle_take_over();
+  tip("Steer it yourself, with the arrows, WASD or a right click (T)");
+  flow("Remove");
+  if (button("Remove")) workspace.controls.remove(npc.npc());
+  tip("Take it out of the world (Delete)");
+  ImGui::EndDisabled();
+}
+
+void whereabouts(Workspace& workspace, const proto::Inspection& npc) {
+  fact("at", place_text(npc.position()));
+  if (npc.route().empty()) {
+    fact("route", npc.arrived() ? "arrived" : "none");
+  } else {
+    fact("route", fmt::format("{} {} to {}", npc.route_size(), npc.route_size() == 1 ? "leg" : "legs",
+                              place_text(*npc.route().rbegin())));
+  }
+  if (npc.has_held()) fact("blocks", fmt::format("{}, {}", npc.held().x(), npc.held().y()));
+  if (workspace.overlays.sight) {
+    row_name("sight shown");
+    ImGui::PushStyleColor(ImGuiCol_SliderGrab, ink(palette::kAccent, 110));
+    ImGui::SliderInt("##sight", &workspace.sight_radius, 1, 64, "%d cells", ImGuiSliderFlags_AlwaysClamp);
+    ImGui::PopStyleColor();
+  }
+}
+
+void timers(const Workspace& workspace, const proto::Inspection& npc) {
+  const proto::Scene& scene = workspace.scene();
+  const auto due = [&](std::uint32_t tick) {
+    const double ticks = static_cast<double>(tick) - workspace.session.snapshot().tick();
+    return fmt::format("in {:.2f}s", ticks * static_cast<double>(scene.tick_us()) / 1e6);
+  };
+  if (npc.next_think_tick() > workspace.session.snapshot().tick() && npc.next_think_tick() < INT32_MAX) {
+    fact("thinks", due(npc.next_think_tick()));
+  }
+  for (int index = 0; index < std::min(npc.timers_size(), kMostRows); ++index) {
+    const proto::Transition& transition = scene.transitions(npc.timers(index).transition());
+    std::string name = trigger_of(transition);
+    if (transition.has_to_state()) name += fmt::format(" → {}", own_name(scene.states(transition.to_state())));
+    fact(name, due(npc.timers(index).due_tick()));
+    tip(describe(scene, transition));
+  }
+}
+
+void variables(Workspace& workspace, const proto::Inspection& npc) {
+  heading("VARIABLES");
+  ImGui::BeginDisabled(!workspace.session.may_control());
+  ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {px(8), px(2)});
+  ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {px(6), px(2)});
+  for (int index = 0; index < std::min(npc.variables_size(), kMostRows); ++index) {
+    const proto::NamedValue& variable = npc.variables(index);
+    ImGui::PushID(index);
+    row_name(variable.name());
+    if (const auto text = value_editor(variable.text()))
+      workspace.controls.set_variable(npc.npc(), variable.name(), *text);
+    ImGui::PopID();
+  }
+  ImGui::PopStyleVar(2);
+  ImGui::EndDisabled();
+}
+
+void event_buttons(Workspace& workspace, const proto::Inspection& npc) {
+  const std::vector<std::string> events = workspace.events_of_selected();
+  if (events.empty()) return;
+  heading("SEND AN EVENT");
+  ImGui::BeginDisabled(!workspace.session.may_control());
+  for (std::size_t index = 0; index < events.size(); ++index) {
+    if (index > 0) flow(events[index]);
+    if (button(events[index])) workspace.controls.send_event(npc.npc(), events[index], workspace.event_value);
+    if (index < 9) tip(fmt::format("Send it to this NPC ({})", index + 1));
+  }
+  flow("value 000");
+  ImGui::SetNextItemWidth(px(76));
+  ImGui::InputDouble("##event value", &workspace.event_value, 0, 0, "value %g");
+  tip("The value that the event carries");
+  ImGui::EndDisabled();
+}
+
+void transition_row(Workspace& workspace, const proto::Taken& taken, bool latest) {
+  const proto::Scene& scene = workspace.scene();
+  const Vec corner = vec(ImGui::GetCursorScreenPos());
+  if (ImGui::Selectable("##taken", false, 0, {0, px(31)})) workspace.controls.seek(taken.tick());
+  tip((taken.has_transition() ? describe(scene, scene.transitions(taken.transition())) + "\n" : "") +
+      "Click to go to that tick.");
+  const Look& look = workspace.look(taken.to_state());
+  draw_shape(*ImGui::GetWindowDrawList(), corner + Vec{px(6), px(8)}, look.shape, ink(look.color));
+  draw_text(corner + Vec{px(18), 0},
+            fmt::format("{} → {}", name_in_machine(scene.states(taken.from_state())),
+                        name_in_machine(scene.states(taken.to_state()))),
+            ink(latest ? palette::kLit : palette::kText));
+  const std::string sender =
+      taken.has_sender() && taken.sender() != taken.npc() ? fmt::format(" from NPC {}", taken.sender()) : "";
+  draw_text(corner + Vec{px(18), px(17)},
+            fmt::format("{}{}, tick {}", taken.cause(), sender, with_commas(taken.tick())), ink(palette::kDim),
+            Face::Small);
+}
+
+void last_transitions(Workspace& workspace, const proto::Inspection& npc) {
+  heading("LAST TRANSITIONS");
+  if (npc.taken().empty()) label("None lately.", palette::kFaint, Face::Small);
+  for (int age = 0; age < std::min(npc.taken_size(), kMostTransitions); ++age) {
+    ImGui::PushID(age);
+    transition_row(workspace, npc.taken(npc.taken_size() - 1 - age), age == 0);
+    ImGui::PopID();
+  }
+}
+
+}  // namespace
+
+void InspectorPanel::show(Workspace& workspace) {
+  if (!workspace.selected) {
+    heading("INSPECTOR");
+    return paragraph("Click an NPC, or press / to find one, and see what it is doing and why.", palette::kFaint);
+  }
+  label(fmt::format("NPC {}", *workspace.selected), palette::kText, Face::Title);
+  if (workspace.inspection() == nullptr) {
+    if (workspace.session.idle()) paragraph("No such NPC is alive at this tick.", palette::kDim);
+    return;
+  }
+  const proto::Inspection& npc = *workspace.inspection();
+  if (npc.controlled()) label_at_right("controlled", palette::kGood, Face::Small);
+  state_label(workspace.look(npc.state()), workspace.scene().states(npc.state()).name());
+  tip(workspace.scene().states(npc.state()).source());
+  npc_buttons(workspace, npc);
+  event_buttons(workspace, npc);
+  variables(workspace, npc);
+  watch(workspace, npc);
+  heading("ROUTE AND TIMERS");
+  whereabouts(workspace, npc);
+  timers(workspace, npc);
+  last_transitions(workspace, npc);
+}
+
+void InspectorPanel::watch(Workspace& workspace, const proto::Inspection& npc) {
+  ImGui::SetNextItemWidth(-FLT_MIN);
+  if (entry("##evaluate", "Evaluate as this NPC", expression_)) {
+    result_.clear();
+    result_npc_ = npc.npc();
+    workspace.controls.evaluate(expression_, npc.npc(), [this](const std::string& value) { result_ = value; });
+  }
+  if (!result_.empty() && result_npc_ == npc.npc()) paragraph("= " + result_, palette::kAccent);
+}
+
+}  // namespace npcsim::viewer

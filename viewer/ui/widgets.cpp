@@ -1,0 +1,144 @@
+// Widgets, in terms of Dear ImGui's.
+#include "ui/widgets.hpp"
+
+#include <imgui_stdlib.h>
+
+#include <cfloat>
+
+#include "client/journal.hpp"
+
+namespace npcsim::viewer {
+namespace {
+
+constexpr ImGuiWindowFlags kFixedWindow = ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize |
+                                          ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoFocusOnAppearing;
+
+}  // namespace
+
+void panel(const char* name, const Box& box, ImGuiWindowFlags flags, const std::function<void()>& content) {
+  if (box.empty()) return;
+  ImGui::SetNextWindowPos(im(box.corner()));
+  ImGui::SetNextWindowSize(im(box.size()));
+  if (ImGui::Begin(name, nullptr, flags | kFixedWindow | ImGuiWindowFlags_NoBringToFrontOnFocus)) content();
+  ImGui::End();
+}
+
+void card(const char* name, Vec anchor, Vec pivot, Color edge, const std::function<void()>& content) {
+  ImGui::SetNextWindowPos(im(anchor), ImGuiCond_Always, im(pivot));
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, px(8));
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowBorderSize, px(1));
+  ImGui::PushStyleColor(ImGuiCol_Border, ink(edge));
+  const bool shown = ImGui::Begin(name, nullptr, kFixedWindow | ImGuiWindowFlags_AlwaysAutoResize);
+  ImGui::PopStyleColor();
+  ImGui::PopStyleVar(2);
+  if (shown) content();
+  ImGui::End();
+}
+
+void heading(const char* title) {
+  if (ImGui::GetCursorPosY() > ImGui::GetStyle().WindowPadding.y) ImGui::Dummy({0, px(4)});
+  label(title, palette::kDim, Face::Tiny);
+}
+
+void label(std::string_view text, Color color, Face face) {
+  ImGui::PushFont(font(face));
+  ImGui::PushStyleColor(ImGuiCol_Text, ink(color));
+  ImGui::TextUnformatted(printable(text).c_str());
+  ImGui::PopStyleColor();
+  ImGui::PopFont();
+}
+
+void paragraph(std::string_view text, Color color, Face face, float width) {
+  ImGui::PushTextWrapPos(width > 0 ? ImGui::GetCursorPosX() + width : 0);
+  label(text, color, face);
+  ImGui::PopTextWrapPos();
+}
+
+void label_at_right(std::string_view text, Color color, Face face) {
+  ImGui::SameLine();
+  const double spare = ImGui::GetContentRegionAvail().x - text_size(text, face).x;
+  ImGui::SetCursorPosX(ImGui::GetCursorPosX() + static_cast<float>(std::max(spare, 0.0)));
+  label(text, color, face);
+}
+
+void row_name(std::string_view name) {
+  const float width = std::floor(ImGui::GetContentRegionAvail().x * 0.42F);
+  const ImVec2 corner = ImGui::GetCursorScreenPos();
+  ImGui::PushClipRect(corner, {corner.x + width - px(4), corner.y + ImGui::GetFrameHeight()}, true);
+  ImGui::AlignTextToFramePadding();
+  label(name, palette::kDim);
+  ImGui::PopClipRect();
+  if (ImGui::GetItemRectSize().x > width) tip(name);
+  ImGui::SameLine(ImGui::GetStyle().WindowPadding.x + width);
+  ImGui::SetNextItemWidth(-FLT_MIN);
+}
+
+void state_label(const Look& look, std::string_view name) {
+  ImGui::Dummy({px(12), ImGui::GetTextLineHeight()});
+  const Vec center = (vec(ImGui::GetItemRectMin()) + vec(ImGui::GetItemRectMax())) * 0.5;
+  draw_shape(*ImGui::GetWindowDrawList(), center, look.shape, ink(look.color));
+  ImGui::SameLine();
+  label(name);
+}
+
+void tip(std::string_view text) {
+  if (!ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenDisabled) || ImGui::IsAnyMouseDown()) return;
+  ImGui::PushStyleVar(ImGuiStyleVar_Alpha, 1);
+  ImGui::BeginTooltip();
+  paragraph(text, palette::kText, Face::Small, px(380));
+  ImGui::EndTooltip();
+  ImGui::PopStyleVar();
+}
+
+void flow(std::string_view text) {
+  ImGui::SameLine();
+  const double width = text_size(text, Face::Body).x + 2 * ImGui::GetStyle().FramePadding.x;
+  if (width > ImGui::GetContentRegionAvail().x) ImGui::NewLine();
+}
+
+bool button(std::string_view text, bool chosen) {
+  if (chosen) {
+    ImGui::PushStyleColor(ImGuiCol_Button, ink(palette::kChosen));
+    ImGui::PushStyleColor(ImGuiCol_ButtonHovered, ink(blend(palette::kChosen, palette::kAccent, 40)));
+  }
+  const bool pressed = ImGui::Button((printable(text) + "##button").c_str());
+  if (chosen) ImGui::PopStyleColor(2);
+  return pressed;
+}
+
+void toggle(const char* text, bool& on, std::string_view help) {
+  if (button(text, on)) on = !on;
+  tip(help);
+}
+
+bool entry(const char* id, const char* hint, std::string& text) {
+  return ImGui::InputTextWithHint(id, hint, &text,
+                                  ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll) &&
+         !text.empty();
+}
+
+std::optional<std::string> value_editor(std::string value) {
+  value = printable(value);
+  if (entry("##value", "", value)) return value;
+  return std::nullopt;
+}
+
+Vec text_size(std::string_view text, Face face) {
+  return vec(font(face)->CalcTextSizeA(font(face)->FontSize, FLT_MAX, 0, printable(text).c_str()));
+}
+
+void draw_text(Vec corner, std::string_view text, ImU32 color, Face face) {
+  ImGui::GetWindowDrawList()->AddText(font(face), font(face)->FontSize, im(corner), color, printable(text).c_str());
+}
+
+void draw_picture(const Canvas& picture, Vec corner) {
+  corner = {std::floor(corner.x), std::floor(corner.y)};
+  ImGui::GetWindowDrawList()->AddImage(const_cast<Canvas*>(&picture), im(corner), im(corner + picture.bounds().size()));
+}
+
+void draw_breakpoint_dot(Vec center) {
+  ImGui::GetWindowDrawList()->AddCircleFilled(im(center), px(5), ink(palette::kPanel));
+  ImGui::GetWindowDrawList()->AddCircleFilled(im(center), px(4), ink(palette::kBad));
+}
+
+}  // namespace npcsim::viewer

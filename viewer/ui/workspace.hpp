@@ -1,0 +1,66 @@
+// All that the panels share: the session, the camera, and what the user has chosen.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "client/controls.hpp"
+#include "client/session.hpp"
+#include "draw/camera.hpp"
+#include "ui/overlay_choice.hpp"
+#include "ui/stage.hpp"
+
+namespace npcsim::viewer {
+
+enum class Tool : std::uint8_t { Select, Walls, Spawn };
+enum class Drawer : std::uint8_t { Closed, Machine, Log };
+// A text box that a key has asked for.
+enum class Prompt : std::uint8_t { None, Find, Condition };
+
+struct Workspace {
+  explicit Workspace(Session::Login login) : session(std::move(login), stage), controls(session) {}
+
+  const proto::Scene& scene() const { return session.scene(); }
+  const Look& look(std::uint32_t state) const { return stage.cast().looks()[state]; }
+
+  void select(std::optional<std::uint32_t> npc);
+  // Selects it, and brings the camera there once its place is known.
+  void go_to(std::uint32_t npc);
+  // Goes to the next NPC that fits an id or a selector.
+  void find(const std::string& wanted);
+  // Of the selected NPC, if it is alive and the server has told.
+  const proto::Inspection* inspection() const;
+  std::optional<Vec> selected_place() const;
+  bool playing() const { return inspection() != nullptr && inspection()->controlled() && session.may_control(); }
+  void toggle_take_over();
+  // The events that the selected NPC's machine answers.
+  std::vector<std::string> events_of_selected() const;
+  // Gives the next text box the keyboard if a key asked for it.
+  void answer_prompt(Prompt which);
+
+  Stage stage;
+  Session session;
+  Controls controls;
+  Camera camera;
+  double now_seconds = 0;
+
+  std::optional<std::uint32_t> selected;
+  bool seeking_selected = false;
+  bool following = false;
+  OverlayChoice overlays;
+  int sight_radius = 12;
+  Tool tool = Tool::Select;
+  std::string spawn_state;
+  double event_value = 0;
+  Drawer drawer = Drawer::Machine;
+  bool panels_shown = true;
+  bool help_shown = false;
+  Prompt prompt = Prompt::None;
+
+  // The last answers to the feed's questions.
+  proto::Chart chart;
+  std::uint64_t chart_version = 0;
+  proto::Summary summary;
+};
+
+}  // namespace npcsim::viewer
