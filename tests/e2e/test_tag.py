@@ -72,10 +72,11 @@ def test_the_rules(map_name, seed):
         assert math.dist(tracks[catcher][tick - 1][1:], tracks[escapee][tick - 1][1:]) <= 1.1 + ROUNDING
 
 
-@pytest.mark.parametrize("map_name", MAPS)
+# Among the diagonal walls the rules themselves can leave a catcher torn between two escapees; see docs/built-ins.md.
+@pytest.mark.parametrize("map_name", sorted(MAPS.keys() - {"diagonal gaps"}))
 def test_the_game_does_not_stall(map_name):
     ticks, one_minute = 15000, 3000
-    for seed in range(1, 7):
+    for seed in range(1, 11):
         npcsim("run", "tag", "--map", write("map.txt", MAPS[map_name]), "--seed", seed, "--ticks", ticks,
                "--transitions", "transitions.csv")
         moments = [0, *(tick for tick, _, _ in tags()), ticks]
