@@ -26,7 +26,7 @@ std::string_view take_last_word(std::string_view& line) {
 
 class ScenReader {
  public:
-  explicit ScenReader(const std::string& path) : file_(read_text(path, kMaxScenBytes)) {}
+  explicit ScenReader(std::shared_ptr<const SourceFile> file) : file_(std::move(file)) {}
 
   std::vector<RouteQuery> read() const {
     std::vector<RouteQuery> queries;
@@ -89,6 +89,8 @@ class ScenReader {
 
 }  // namespace
 
-std::vector<RouteQuery> load_scen(const std::string& path) { return ScenReader(path).read(); }
+std::vector<RouteQuery> read_scen(const std::shared_ptr<const SourceFile>& file) { return ScenReader(file).read(); }
+
+std::vector<RouteQuery> load_scen(const std::string& path) { return read_scen(read_text(path, kMaxScenBytes)); }
 
 }  // namespace npcsim::load

@@ -2,10 +2,12 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <string>
 #include <vector>
 
 #include "core/geometry.hpp"
+#include "core/source.hpp"
 
 namespace npcsim::load {
 
@@ -17,7 +19,8 @@ struct RouteQuery {
   Cell map_size;  // as the row states it
 };
 
-// Throws InputError.
+// These throw InputError.
+std::vector<RouteQuery> read_scen(const std::shared_ptr<const SourceFile>& file);
 std::vector<RouteQuery> load_scen(const std::string& path);
 
 }  // namespace npcsim::load

@@ -1,0 +1,21 @@
+if(NOT NPCSIM_FUZZ)
+  npcsim_tests(fuzz LINK npcsim_net)
+  return()
+endif()
+
+# npcsim_fuzzer(NAME LAYER [sources...]) makes fuzz_NAME, in which libFuzzer drives fuzz::NAME.
+function(npcsim_fuzzer name layer)
+  add_executable(fuzz_${name} libfuzzer/entry.cpp ${name}.cpp support.cpp ${ARGN})
+  npcsim_compile_options(fuzz_${name})
+  target_include_directories(fuzz_${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+  target_compile_definitions(fuzz_${name} PRIVATE NPCSIM_FUZZ_TARGET=${name})
+  target_link_libraries(fuzz_${name} PRIVATE npcsim_${layer} npcsim_load)
+  target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+endfunction()
+
+npcsim_fuzzer(map load)
+npcsim_fuzzer(csv load)
+npcsim_fuzzer(scenario sim stage.cpp)
+npcsim_fuzzer(code sim stage.cpp)
+npcsim_fuzzer(frames net stage.cpp libfuzzer/message_mutator.cpp libfuzzer/frames_mutator.cpp)
+npcsim_fuzzer(recording replay stage.cpp libfuzzer/message_mutator.cpp libfuzzer/recording_mutator.cpp)
