@@ -60,6 +60,11 @@ std::string Files::fetch(const std::string& path, std::size_t max_bytes) {
 std::string Files::path_of(const SourceText& name) {
   if (name.empty() || name.text.find('\0') != std::string::npos)
     throw InputError(name.where, "this is not a file name");
+  if (name.text.find_first_of("\b\t\n\f\r") != std::string::npos) {
+    throw InputError(name.where,
+                     "this file name holds a control character: in double quotes, a backslash starts an "
+                     "escape, so write '/' in paths");
+  }
   std::string path = name.text;
   std::replace(path.begin(), path.end(), '\\', '/');
   if (path.starts_with('/')) return path;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <set>
 #include <utility>
 #include <vector>
 
@@ -43,7 +44,9 @@ std::uint32_t read_color(const TomlValue& value) {
 class MachineReader {
  public:
   MachineReader(fsm::Machine& machine, const SheetAnswers& answers, Diagnostics& errors)
-      : machine_(machine), answers_(answers), errors_(errors) {}
+      : machine_(machine), answers_(answers), errors_(errors) {
+    for (const auto& answer : answers) table_events_.insert(answer.first.second);
+  }
 
   // All states come first, so that a transition may lead to one further down the file.
   program::MachineSettings read(const TomlValue& section) {
@@ -74,6 +77,13 @@ class MachineReader {
     if (exact || answers_.empty()) return exact;
     const auto alike = machine_.find(normalise_name(path));
     return alike == fsm::kRoot ? std::nullopt : alike;
+  }
+
+  // So may its events.
+  std::string event_called(const std::string& name) const {
+    if (table_events_.empty()) return name;
+    std::string alike = normalise_name(name);
+    return table_events_.contains(alike) ? alike : name;
   }
 
   std::optional<fsm::StateKey> find_child(fsm::StateKey parent, const std::string& name) const {
@@ -145,7 +155,7 @@ class MachineReader {
   void read_events(const TomlValue& events, fsm::StateKey state) {
     if (!events.is_table()) events.refuse("a table of events, as in on.seen = \"chasing\"");
     for (const TomlValue& event : events.items) {
-      const auto row = answers_.empty() ? answers_.end() : answers_.find({state, normalise_name(event.key.text)});
+      const auto row = answers_.find({state, event_called(event.key.text)});
       if (row == answers_.end()) {
         read_transitions(event, state, fsm::Trigger::Event);
         continue;
@@ -159,7 +169,7 @@ class MachineReader {
   void read_transitions(const TomlValue& value, fsm::StateKey state, fsm::Trigger trigger) {
     for (const TomlValue& item : value.one_or_many()) {
       fsm::Transition transition{.trigger = trigger,
-                                 .event = trigger == fsm::Trigger::Event ? value.key.text : "",
+                                 .event = trigger == fsm::Trigger::Event ? event_called(value.key.text) : "",
                                  .where = value.kind == TomlKind::List ? item.text.where : value.key.where};
       attempt(errors_, [&] {
         read_transition(item, transition);
@@ -214,6 +224,7 @@ class MachineReader {
 
   fsm::Machine& machine_;
   const SheetAnswers& answers_;
+  std::set<std::string_view> table_events_;
   Diagnostics& errors_;
   program::MachineSettings settings_;
   std::vector<std::pair<fsm::StateKey, const TomlValue*>> tables_;

@@ -125,6 +125,10 @@ std::optional<program::Expect> read_expect(const TomlValue& row, Diagnostics& er
   if (expect.kind != ExpectKind::Eventually && !deadline.empty()) {
     fields.refuse(deadline.where, "'within' and 'whenever' go only with 'eventually'");
   }
+  if (expect.kind == ExpectKind::Eventually && expect.within.empty()) {
+    fields.refuse(expect.condition.where,
+                  "'eventually' needs a deadline, such as within = \"10s\", or it could never fail");
+  }
   return fields.result(std::move(expect));
 }
 

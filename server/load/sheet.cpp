@@ -98,7 +98,11 @@ fsm::StateKey find_or_add(fsm::Machine& machine, const SourceText& path) {
   fsm::StateKey key = fsm::kRoot;
   for (std::size_t start = 0; start <= path.text.size();) {
     const std::size_t end = std::min(path.text.find('.', start), path.text.size());
-    const auto known = end == start ? std::nullopt : machine.find(std::string_view(path.text).substr(0, end));
+    if (end == start) {
+      throw InputError(path.where,
+                       fmt::format("'{}' has a stray dot; a dot stands between a state and its child", path.text));
+    }
+    const auto known = machine.find(std::string_view(path.text).substr(0, end));
     key = known ? *known : machine.add_state(key, path.text.substr(start, end - start), path.where);
     if (key >= fsm::Table::kMaxStates)
       throw InputError(path.where, fmt::format("more than the limit of {} states", fsm::Table::kMaxStates));

@@ -67,7 +67,10 @@ class TomlScanner {
     const std::string_view quote = cursor_.take_opening_quote();
     const bool is_triple = quote.size() == 3;
     while (!cursor_.done() && !cursor_.rest().starts_with(quote)) {
-      if (!is_triple && cursor_.peek() == '\n') return;
+      if (!is_triple && cursor_.peek() == '\n') {
+        has_open_string_ = true;
+        return;
+      }
       cursor_.advance(quote[0] == '"' && cursor_.peek() == '\\' ? 2 : 1);
     }
     cursor_.advance(quote.size());
@@ -80,12 +83,22 @@ class TomlScanner {
       refuse(fmt::format("TOML allows {} only inside straight quotes (\"...\"), in a name too",
                          describe_character(cursor_.rest())));
     }
-    if (byte == '[' || byte == '{') count(nesting_, kMaxTomlNesting, "nested lists and tables");
-    if ((byte == ']' || byte == '}') && nesting_ > 0) --nesting_;
+    check_brackets(byte);
     if (byte == '.') count(dots_in_key_, kMaxTomlKeyParts - 1, "dots in a key");
     if (byte == '.') count(dots_, kMaxTomlDots, "dots in a file's keys and numbers");
     if (byte == '=' || byte == ',' || byte == '[') count(values_, kMaxTomlValues, "keys and values in a file");
     if (byte == '=' || byte == ',' || byte == '\n') dots_in_key_ = 0;
+  }
+
+  void check_brackets(char byte) {
+    if (byte == '[' || byte == '{') open_brackets_ += byte;
+    if ((byte == ']' || byte == '}') && !open_brackets_.empty()) open_brackets_.pop_back();
+    if (open_brackets_.size() > kMaxTomlNesting) {
+      refuse(fmt::format("more than the limit of {} nested lists and tables", kMaxTomlNesting));
+    }
+    if (byte == '\n' && open_brackets_.ends_with('{') && !has_open_string_) {
+      refuse("a table in { } must stay on one line in TOML; close it here, or give it a [header] of its own");
+    }
   }
 
   void count(std::size_t& counter, std::size_t limit, const char* what) const {
@@ -99,7 +112,8 @@ class TomlScanner {
   std::shared_ptr<const SourceFile> file_;
   TomlCursor cursor_;
   std::vector<SourceText::Anchor> strings_;
-  std::size_t nesting_ = 0;
+  std::string open_brackets_;
+  bool has_open_string_ = false;  // the parser will report that, which is the first fault
   std::size_t dots_in_key_ = 0;
   std::size_t dots_ = 0;
   std::size_t values_ = 0;

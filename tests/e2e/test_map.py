@@ -141,6 +141,14 @@ def test_objects_land_where_tiled_shows_them():
                             "edge": "7,0", "moved": "3,0"}
 
 
+def test_tile_objects_follow_their_tilesets_drawing_offset():
+    path = tmx(f'''<tileset firstgid="1" tilewidth="16" tileheight="16"><tileoffset x="16" y="-16"/></tileset>
+        {layer("walls", [0] * 64)}
+        <objectgroup><object name="plain" gid="1" x="0" y="96" width="16" height="16"/>
+          <object name="wide" gid="1" x="0" y="96" width="32" height="16"/></objectgroup>''', 8, 8)
+    assert places(path) == {"plain": "1,4", "wide": "2,4 to 3,4"}
+
+
 def test_objects_keep_to_an_offset_wall_layer():
     path = tmx(layer("walls", WALLS, 'offsetx="32"') + '<objectgroup><object name="a" x="50" y="1"/></objectgroup>')
     assert (rows(path), places(path)) == (WALL_ROWS, {"a": "1,0"})
@@ -183,6 +191,8 @@ def test_faults_are_named_with_their_place():
     assert "other than a tile's id after 1 tiles" in refusal("map", tmx(layer("a", [0, -1, 0, 0, 0, 0])))
     assert "'x' must be a number" in refusal(
         "map", tmx(layer("a", WALLS) + '<objectgroup><object name="a" x="1,5"/></objectgroup>'))
+    assert "'x' must be a number" in refusal("map", tmj([
+        {"type": "tilelayer", "data": WALLS}, {"type": "objectgroup", "objects": [{"name": "a", "x": None}]}]))
     assert "a.tmj:2:7: invalid JSON" in refusal("map", write("a.tmj", '{\n"a": [}'))
     whole = Path(tmx(layer("a", WALLS))).read_text()
     assert "cut short" in refusal("map", write("cut.tmx", whole[:-20]))
@@ -196,6 +206,12 @@ def test_published_tile_counts(data):
             assert "".join(rows(data / "tiled" / entry.split()[0], "--layer", name)).count("#") == int(count), entry
             checked += 1
     assert checked >= 16
+
+
+def test_published_objects(data):
+    """At 16 pixels a tile, 'TestObject' covers 239 to 303 by 30 to 94."""
+    assert places(data / "tiled/tileson/map1.json") == {
+        "TestObject": "15,2 to 18,5", "TestObject2": "20,2 to 23,5", "TestObjectEnum": "10,1 to 11,1"}
 
 
 def test_published_moving_ai_maps(data):

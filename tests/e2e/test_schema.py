@@ -100,6 +100,7 @@ def test_both_know_the_same_keys(definition):
 
 @pytest.mark.parametrize("value", [[[]], True, 1.5, "", {}])
 def test_both_refuse_the_same_kinds_of_value(value):
+    npcsim("check", saved(SAMPLE))
     for path in paths_in(SAMPLE):
         document = changed(path, value)
         result = npcsim("check", saved(document), status=None)

@@ -49,6 +49,7 @@ TEST(Sheet, PointsAtTheFault) {
   EXPECT_TRUE(says(sheet_errors("a,go,b\nb,go,home,a\n"), "t.csv:2:11: this row has too many cells"));
   EXPECT_TRUE(says(sheet_errors("a,go,b\nb,\"go,a\n"), "t.csv:2:3: this quote is never closed"));
   EXPECT_TRUE(says(sheet_errors("a,go,b\nstate,event,next\nb,go,c\n"), "t.csv:1:1: this transition lies above"));
+  EXPECT_TRUE(says(sheet_errors("a,go,b\nb.,go,a\n"), "t.csv:2:1: 'b.' has a stray dot"));
   EXPECT_TRUE(says(sheet_errors("state,event,next\n"), "no rows"));
   EXPECT_TRUE(says(sheet_errors("Zustand;Ereignis;Folge\na;go;b\n"), "t.csv:1:1: is this row a header"));
 }
@@ -56,8 +57,9 @@ TEST(Sheet, PointsAtTheFault) {
 TEST(Sheet, TomlAddsToItsStatesButCannotAnswerARowAgain) {
   const FileSet files{{"t.csv", "CALM,Seen,Very Mad\nVery Mad,healed,calm\n"}};
   const std::string machine = "[machine.m]\ntable = 't.csv'\n[machine.m.'Very Mad']\nthink = 'stop()'\n";
-  const fsm::Machine merged = scenario_of(machine + "on.hit = 'dead'\n[machine.m.dead]", files).machines.at(0);
-  EXPECT_EQ(transitions_of(merged), "calm seen very_mad/very_mad healed calm/very_mad hit dead");
+  const fsm::Machine merged =
+      scenario_of(machine + "on.hit = 'dead'\n[machine.m.dead]\non.SEEN = 'CALM'", files).machines.at(0);
+  EXPECT_EQ(transitions_of(merged), "calm seen very_mad/very_mad healed calm/very_mad hit dead/dead seen calm");
   EXPECT_EQ(merged.state(merged.find("very_mad").value_or(0)).behaviour.think.text, "stop()");
   EXPECT_TRUE(says(errors_of([&] { scenario_of(machine + "on.healed = 'calm'", files); }),
                    "s.toml:5:4: the table already answers 'healed' in 'very_mad', at t.csv:2:10"));

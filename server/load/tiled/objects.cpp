@@ -29,6 +29,9 @@ Vector rotated(Vector arm, double degrees) {
 // The tiles whose centres lie from `low` up to `high`; if there are none, the tile in the middle.
 std::pair<std::int64_t, std::int64_t> covered(double low, double high) {
   constexpr double kRoundingSlack = 1e-7;
+  constexpr double kFarOff = 1e15;  // beyond any map, and within an integer
+  low = std::clamp(low, -kFarOff, kFarOff);
+  high = std::clamp(high, -kFarOff, kFarOff);
   const auto first = static_cast<std::int64_t>(std::ceil(low - 0.5 - kRoundingSlack));
   const auto end = static_cast<std::int64_t>(std::ceil(high - 0.5 - kRoundingSlack));
   const auto middle = static_cast<std::int64_t>(std::floor((low + high) / 2 + kRoundingSlack));
@@ -62,6 +65,19 @@ Corners corners_of(Vector start, Vector size) {
   return {start, start + Vector{size.x, 0}, start + Vector{0, size.y}, start + size};
 }
 
+// How far a tileset's pictures are drawn from their place. It grows with a picture that is stretched.
+Vector drawing_offset(const Element& tileset, Vector size) {
+  const Element* offset = tileset.child("tileoffset");
+  if (offset == nullptr) return {};
+  // A collection's pictures have sizes of their own.
+  const bool is_collection = tileset.text("columns") == "0";
+  const auto stretch = [&](double side, std::string_view own_side) {
+    const double natural = tileset.number(own_side);
+    return natural < 1 || is_collection ? 1 : side / natural;
+  };
+  return {offset->number("x") * stretch(size.x, "tilewidth"), offset->number("y") * stretch(size.y, "tileheight")};
+}
+
 // On the screen, from the object's position and before it is turned.
 Corners outline_of(const Object& object, const Projection& projection) {
   if (object.number("gid") == 0) {
@@ -77,8 +93,8 @@ Corners outline_of(const Object& object, const Projection& projection) {
   if (size.y == 0) size.y = tileset->number("tileheight", projection.tile_size.y);
   const Vector anchor = anchor_in_picture(tileset->text("objectalignment"), projection.isometric);
   const Vector start{-anchor.x * size.x, -anchor.y * size.y};
-  if (!projection.isometric) return corners_of(start, size);
-  // An isometric picture stands upright, on the tile at its foot.
+  if (!projection.isometric) return corners_of(start + drawing_offset(*tileset, size), size);
+  // An isometric picture stands upright, on the tile at its foot. Its drawing offset only fits it to that tile.
   return corners_of(start + Vector{size.x / 2, size.y - projection.tile_size.y / 2}, {});
 }
 

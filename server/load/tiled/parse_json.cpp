@@ -56,7 +56,7 @@ class JsonEvents {
     return std::move(root_);
   }
 
-  bool null() { return true; }
+  bool null() { return add_value(""); }
   bool binary(const nlohmann::json::binary_t& /*never in text*/) { return true; }
   bool boolean(bool value) { return add_value(value ? "true" : "false"); }
   bool number_integer(std::int64_t value) { return in_list() || add_value(std::to_string(value)); }

@@ -59,7 +59,7 @@ Tilesets::Tilesets(const Element& owner, ExternalFiles& externals) {
   for (const Element& tileset : owner.children) {
     if (tileset.kind != "tileset") continue;
     // A source such as ":/automap-tiles.tsx" is built into Tiled itself.
-    const bool is_external = tileset.has("source") && !tileset.text("source").starts_with(":/");
+    const bool is_external = !tileset.text("source").empty() && !tileset.text("source").starts_with(":/");
     by_first_tile_[static_cast<Gid>(tileset.whole("firstgid", 1, kGidBits))] =
         is_external ? &externals.open(tileset, "source", "tileset") : &tileset;
   }
