@@ -1,5 +1,6 @@
 """Each loader at a usual large size and at ten times that: time and memory should grow in step with the input."""
 import base64
+import contextlib
 import json
 import os
 import random
@@ -10,7 +11,7 @@ import zlib
 from pathlib import Path
 from typing import Callable
 
-NPCSIM = Path(os.environ["NPCSIM_BUILD_DIR"]) / "bin" / "npcsim"
+NPCSIM = Path(os.environ["NPCSIM_BUILD_DIR"]).resolve() / "bin" / "npcsim"
 WIDTH = 1024
 
 
@@ -63,22 +64,66 @@ def statements(count: int) -> str:
     return '[machine.m]\nthink = """\n' + "if x > 1 then speed = speed + 1 end\n" * count + '"""'
 
 
-CASES: list[tuple[str, str, Callable[[int], str], int]] = [
-    ("text map, rows of 1,024", "a.map", text_map, 1000),
-    ("Tiled CSV, rows of 1,024", "a.tmx", tmx_csv, 500),
-    ("Tiled zlib, rows of 1,024", "a.tmx", tmx_zlib, 500),
-    ("Tiled JSON, rows of 1,024", "a.tmj", tmj, 500),
-    ("Tiled objects", "a.tmx", tmx_objects, 10_000),
-    ("table rows", "a.csv", table, 5000),
-    ("TOML states", "a.toml", states, 2000),
-    ("TOML inputs", "a.toml", inputs, 3000),
-    ("lines of code", "a.toml", statements, 1000),
+def places(count: int) -> str:
+    return ("[places]\n" + "".join(f"p{n} = [1, 1]\n" for n in range(count)) + "[machine.m]\n"
+            + "".join(f'[[spawn]]\nmachine = "m"\nat = "p{n}"\n' for n in range(count)))
+
+
+def params(count: int) -> str:
+    return "[machine.m]\n[params]\np0 = 0\n" + "".join(f'p{n + 1} = "p{n} + 1"\n' for n in range(count))
+
+
+def machines(count: int) -> str:
+    return "".join(f'[machine.m{n}]\nthink = "speed = count(m{n}, 3)"\n[[spawn]]\nmachine = "m{n}"\n' for n in range(count))
+
+
+def includes(count: int) -> str:
+    for n in range(count):
+        Path(f"part{n}.toml").write_text(f"[machine.m{n}]")
+    return f"include = {[f'part{n}.toml' for n in range(count)]}"
+
+
+def script(count: int) -> str:
+    Path("a.lua").write_text("".join(f'function S{n}(self) self:SetScriptName("S0") end\n' for n in range(count)))
+    return 'machine.m.script = "a.lua"'
+
+
+def queries(count: int) -> str:
+    Path("open.map").write_text("..\n..")
+    return "version 1\n" + "0 open.map 2 2 0 0 1 1 1.41\n" * count
+
+
+def recording(ticks: int) -> bytes:
+    subprocess.run([NPCSIM, "run", "tag", "--ticks", str(ticks), "--record", "made"], capture_output=True, check=True)
+    return Path("made").read_bytes()
+
+
+# Each command ends with the file that it loads.
+MAP = "map --places input"
+SCENARIO = "check input.toml"
+CASES: list[tuple[str, str, Callable[[int], str | bytes], int]] = [
+    ("text map, rows of 1,024", MAP, text_map, 1000),
+    ("Tiled CSV, rows of 1,024", MAP, tmx_csv, 500),
+    ("Tiled zlib, rows of 1,024", MAP, tmx_zlib, 500),
+    ("Tiled JSON, rows of 1,024", MAP, tmj, 500),
+    ("Tiled objects", MAP, tmx_objects, 10_000),
+    (".scen rows, with routes", "path open.map --scen input", queries, 10_000),
+    ("table rows", "check input.csv", table, 5000),
+    ("TOML states", SCENARIO, states, 2000),
+    ("TOML machines", SCENARIO, machines, 1000),
+    ("TOML params", SCENARIO, params, 2000),
+    ("TOML places and spawns", SCENARIO, places, 2000),
+    ("TOML inputs", SCENARIO, inputs, 3000),
+    ("included files", SCENARIO, includes, 500),
+    ("lines of code", SCENARIO, statements, 1000),
+    ("Lua states", SCENARIO, script, 1000),
+    ("recording, ticks", "replay --to 1 input", recording, 30_000),
 ]
 
 
-def load(path: Path) -> tuple[float, float]:
+def load(command: list[str], content: str | bytes) -> tuple[float, float]:
     """The best of three times in milliseconds, and the peak memory in megabytes."""
-    command = ["check", str(path)] if path.suffix in (".toml", ".csv") else ["map", str(path), "--places"]
+    Path(command[-1]).write_bytes(content.encode() if isinstance(content, str) else content)
     times = []
     for _ in range(3):
         start = time.perf_counter()
@@ -91,13 +136,10 @@ def load(path: Path) -> tuple[float, float]:
 
 def main() -> None:
     print(f"{'input':<28}{'size':>8}{'ms':>8}{'MB':>6}{'ms at 10x':>11}{'MB at 10x':>11}")
-    with tempfile.TemporaryDirectory() as folder:
-        for title, name, make, size in CASES:
-            path = Path(folder) / name
-            path.write_text(make(size))
-            usual_ms, usual_mb = load(path)
-            path.write_text(make(size * 10))
-            large_ms, large_mb = load(path)
+    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+        for title, command, make, size in CASES:
+            usual_ms, usual_mb = load(command.split(), make(size))
+            large_ms, large_mb = load(command.split(), make(size * 10))
             print(f"{title:<28}{size:>8}{usual_ms:>8.1f}{usual_mb:>6.0f}{large_ms:>11.1f}{large_mb:>11.0f}", flush=True)
 
 

@@ -1,22 +1,27 @@
 """Past a limit, the refusal names it, and comes before the memory or the time is taken."""
 import base64
 import os
+import re
 import resource
+import struct
 import zlib
+from pathlib import Path
 
 import pytest
 
-from harness import NPCSIM, npcsim, refusal, write
+from harness import SANITIZED, npcsim, refusal, write
 
 MEBIBYTE = 1 << 20
-IS_SANITIZED = any(mark in NPCSIM.read_bytes() for mark in (b"__asan_init", b"__tsan_init"))
 
 
 def capped():
-    # A sanitizer reserves terabytes of addresses as it starts.
-    if not IS_SANITIZED:
+    if not SANITIZED:
         resource.setrlimit(resource.RLIMIT_AS, (256 * MEBIBYTE,) * 2)
         resource.setrlimit(resource.RLIMIT_CPU, (20, 20))
+
+
+def numbered(pattern, count):
+    return "".join(map(pattern.format, range(count)))
 
 
 def tiled(body, side=2):
@@ -50,13 +55,20 @@ MAPS = {
 SCENARIOS = {
     "map size": (lambda: "map.size = [1000000, 1000000]\n[machine.m]", "limit of 16384"),
     "key parts": (lambda: "a." * 40_000 + "a = 1", "limit of 99 dots"),
-    "dotted keys": (lambda: "".join(f"k{n}.a.b.c.d = 1\n" for n in range(50_001)), "limit of 200000 dots"),
+    "dotted keys": (lambda: numbered("k{}.a.b.c.d = 1\n", 50_001), "limit of 200000 dots"),
     "nesting": (lambda: "a = " + "{ a = " * 100_000, "limit of 32 nested"),
     "values": (lambda: "a = [" + "1," * 2_000_000 + "]", "limit of 500000 keys and values"),
     "state depth": (lambda: "[machine.m" + ".s" * 65 + "]", "64 deep"),
-    "states": (lambda: "".join(f"[machine.m.s{n}]\n" for n in range(65_001)), "65000"),
+    "states": (lambda: numbered("[machine.m.s{}]\n", 65_001), "65000"),
     "npcs": (lambda: "[machine.m]\n[[spawn]]\nmachine = 'm'\ncount = 1000000000", "20000000"),
-    "expression depth": (lambda: f"[machine.m]\nthink = 'speed = {'(' * 100_000}1{')' * 100_000}'", "limit"),
+    "expression depth": (lambda: f"[machine.m]\nthink = 'speed = {'(' * 100_000}1{')' * 100_000}'", "at most 200 deep"),
+    "chain of operators": (lambda: f"[machine.m]\nthink = 'speed = {'x + ' * 1_000_000}1'", "at most 200 deep"),
+    "locals": (lambda: f"[machine.m]\nthink = '{'local a = x ' * 100_000}'", "at most 200 locals"),
+    "vars": (lambda: "[machine.m.vars]\n" + numbered("v{} = 0\n", 100_000), "at most 1000 vars"),
+    "timers": (lambda: "[[machine.m.after]]\ndelay = '1s'\n" * 1001, "at most 1000 timers"),
+    "events": (lambda: "[machine.m.on]\n" + numbered("e{} = {{}}\n", 65_001), "65000 events"),
+    "states by events": (lambda: numbered("[machine.m.s{0}]\non.e{0} = {{}}\n", 20_000), "more than 16777216 cells"),
+    "tick": (lambda: "tick = '61min'\n[machine.m]", "at most 1h"),
 }
 
 TABLES = {
@@ -86,3 +98,37 @@ def test_includes_nest_only_so_deep():
     write("40.toml", "[machine.m]")
     assert "limit of 32" in refusal("check", "0.toml", preexec_fn=capped)
     npcsim("check", "10.toml", preexec_fn=capped)
+
+
+def test_a_huge_file_that_a_scenario_names_is_not_read():
+    os.truncate(write("huge", ""), 1024 * MEBIBYTE)
+    for line, limit in [("include", 16), ("script", 16), ("machine.m.table", 16), ("map", 512)]:
+        scenario = write("a.toml", f"{line} = 'huge'\n[machine.n]")
+        assert f"limit of {limit} MiB" in refusal("check", scenario, preexec_fn=capped)
+    assert "limit of 256 MiB" in refusal("path", write("a.map", ".."), "--scen", "huge", preexec_fn=capped)
+
+
+@pytest.mark.parametrize("body, message", [
+    ("while true do end", "instructions"),
+    ("local text = string.rep('x', 1 << 30)", "memory|steps"),
+    ("local list = {} for n = 1, 1 << 30 do list[n] = {n, n, n} end", "memory"),
+])
+def test_a_script_past_its_budget(body, message):
+    write("a.lua", f"function Idle(self) {body} end")
+    scenario = write("a.toml", "machine.m.script = 'a.lua'\nspawn = [{ machine = 'm' }]")
+    assert re.search(f"a.lua:1.*({message})", refusal("run", scenario, "--threads", 1, preexec_fn=capped))
+
+
+def test_a_recording_that_claims_to_be_huge():
+    npcsim("run", "tag", "--ticks", 0, "--record", "game")
+    preamble = Path("game").read_bytes()[:16]
+    claims_half_a_gibibyte = b"\x28\xb5\x2f\xfd\xa0" + struct.pack("<I", 1 << 29) + b"\x01\x00\x00"
+    for stated_size, payload, message in [(1 << 31, b"", "limit of 1073741824"), (1 << 30, b"", "is cut"),
+                                          (12, claims_half_a_gibibyte, "limit is 16777216")]:
+        header = struct.pack("<BBII", 1, 1, stated_size, zlib.crc32(payload))
+        Path("game").write_bytes(preamble + header + struct.pack("<I", zlib.crc32(header)) + payload)
+        assert message in refusal("replay", "game", preexec_fn=capped)
+
+
+def test_a_sweep_of_too_many_runs():
+    assert "at most 10000000 runs" in refusal("sweep", "tag", "--seeds", "1..100000000000", preexec_fn=capped)
