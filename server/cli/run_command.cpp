@@ -42,7 +42,7 @@ class RunCommand : public Command {
     usage.text("--chart FILE", chart_path_, "Draw the metrics and each state's number of NPCs over time, as SVG");
     usage.text("--record FILE", options_.record_path, "Write a recording, for replay, diff and serve");
     usage.whole("--hash-every N", options_.hash_every, 1, kLastTick,
-                "Record the hash of every Nth tick (default: 1, 10 or 100, by the number of NPCs)");
+                "Record the hash of every Nth tick (default: 1, 10 or 250, by the number of NPCs)");
     usage.option(
         "--expect-hash HASH", [this](const std::string& value) { expected_hash_ = parse_hash(value); },
         "Exit 1 unless the run ends with this hash");

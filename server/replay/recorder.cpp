@@ -12,7 +12,6 @@ namespace npcsim::replay {
 namespace {
 
 constexpr Tick kTicksInFrame = 50;
-constexpr Tick kTicksBetweenCheckpoints = 500;
 constexpr std::size_t kHandfulOfNpcs = 250;
 constexpr std::size_t kCrowdOfNpcs = 10'000;
 constexpr std::chrono::milliseconds kFlushInterval{200};
@@ -21,9 +20,11 @@ constexpr std::uint64_t kCopyBytes = std::uint64_t{1} << 20;
 bool is_crowd(const sim::World& world) { return world.npcs().id.size() > kCrowdOfNpcs; }
 
 Tick ticks_between_hashes(const sim::World& world) {
-  if (is_crowd(world)) return 100;
+  if (is_crowd(world)) return 250;
   return world.npcs().id.size() > kHandfulOfNpcs ? 10 : 1;
 }
+
+Tick ticks_between_checkpoints(const sim::World& world) { return is_crowd(world) ? 1500 : 500; }
 
 void drop_ticks_after(Tick tick, stored::Ticks& ticks) {
   ticks.set_count(tick + 1 - ticks.first());
@@ -58,7 +59,9 @@ Recorder::Recorder(const std::string& path, const Recording& source, Tick hash_e
 void Recorder::add_tick(const sim::World& world, const TickInputs& inputs, const Rules& before) {
   const Tick tick = world.tick();
   if (!inputs.empty()) encode(tick, inputs, before, *open_.add_inputs());
-  if (tick % (hash_every_ != 0 ? hash_every_ : ticks_between_hashes(world)) == 0) {
+  // A checkpoint has a hash, so that reading it back is checked too.
+  const bool checkpoint_due = tick % ticks_between_checkpoints(world) == 0;
+  if (checkpoint_due || tick % (hash_every_ != 0 ? hash_every_ : ticks_between_hashes(world)) == 0) {
     open_.set_hashed(open_.hashed() | std::uint64_t{1} << open_.count());
     open_.add_hashes(world.hash());
   }
@@ -66,7 +69,7 @@ void Recorder::add_tick(const sim::World& world, const TickInputs& inputs, const
 
   // A scenario's files may be large, and must not be written again at each flush.
   if (tick % kTicksInFrame == 0 || open_.count() == kMaxTicksInFrame || !inputs.rule_changes.empty()) seal_ticks();
-  if (tick % kTicksBetweenCheckpoints == 0) add_checkpoint(world);
+  if (checkpoint_due) add_checkpoint(world);
   if (std::chrono::steady_clock::now() - flushed_at_ >= kFlushInterval) flush();
 }
 

@@ -32,9 +32,9 @@ def open_map(side: int) -> str:
 
 
 def recording_overhead() -> None:
-    run = f"run tag --map {open_map(2048)} --set npcs=100000 --set catchers=1000 --ticks 2000"
+    run = f"run tag --map {open_map(2048)} --set npcs=100000 --set catchers=1000 --ticks 3000"
     plain, recorded = medians_in_turn(run, run + " --record crowd.npcrec", rounds=5)
-    print(f"100,000 NPCs, 2,000 ticks: {plain:.2f} s, and {recorded:.2f} s with --record "
+    print(f"100,000 NPCs, 3,000 ticks: {plain:.2f} s, and {recorded:.2f} s with --record "
           f"({recorded / plain - 1:+.1%}, {megabytes('crowd.npcrec')})")
 
 
@@ -51,7 +51,7 @@ def seek_time() -> None:
 
 
 def sweep_scaling() -> None:
-    runs = 1000
+    runs = 5000
     sweep = f"sweep tag --seeds 1..{runs} --ticks 1000 --out sweep.csv --log warning --threads"
     one, two = medians_in_turn(sweep + " 1", sweep + " 2", rounds=3)
     print(f"A sweep of tag, 1,000 ticks a run: {runs / one:.0f} runs/s on one thread, {runs / two:.0f} on two "
