@@ -1,7 +1,9 @@
 """sweep and merge, and the time series and chart of a run. tests/slurm/run tries a real cluster."""
 import os
 import pty
+import re
 import select
+import shutil
 import signal
 import statistics
 import subprocess
@@ -11,7 +13,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from harness import NPCSIM, PATIENCE_SECONDS, npcsim, npcsim_json, read_csv, refusal, wait_until, write
+from harness import NPCSIM, PATIENCE_SECONDS, SOURCE, npcsim, npcsim_json, read_csv, refusal, wait_until, write
 
 DICE = """\
 map = { size = [1, 1] }
@@ -162,7 +164,27 @@ def test_a_chart_has_a_line_for_each_metric_and_state(ticks):
     npcsim("run", write("<a> & b.toml", DICE), "--ticks", ticks, "--chart", "chart.svg")
     root = ElementTree.parse("chart.svg").getroot()
     assert {"<a> & b, seed 1", "total", "die: NPCs in each state"} <= {text.text for text in root.findall("{*}text")}
-    lines = root.findall("{*}polyline")
+    lines = root.findall("{*}path[@fill]")
     assert len(lines) == 2
-    for x, y in (point.split(",") for line in lines for point in line.get("points").split()):
+    for x, y in (point.split() for line in lines for point in re.split("[ML]", line.get("d"))[1:]):
         assert 0 < float(x) < float(root.get("width")) and 0 < float(y) < float(root.get("height"))
+
+
+def test_a_metric_without_a_value_leaves_a_gap():
+    path = write("gap.toml", DICE.replace("sum(die, face)", "40ms / (time - 40ms)"))
+    npcsim("run", path, "--ticks", 4, "--series", "series.csv", "--chart", "chart.svg")
+    assert [row["total"] for row in read_csv("series.csv")] == ["-1", "-2", "", "2", "1"]
+    course = ElementTree.parse("chart.svg").find("{*}path[@fill]").get("d")
+    assert re.findall("[ML]", course) == ["M", "L", "M", "L"]
+
+
+def workflows():
+    return [text for page in sorted(SOURCE.glob("docs/*.md"))
+            for text in re.findall(r"^```yaml\n(name: .*?)^```", page.read_text(), re.MULTILINE | re.DOTALL)]
+
+
+@pytest.mark.skipif(not shutil.which("actionlint"), reason="actionlint, which Debian lacks, is not on PATH")
+def test_the_workflows_in_the_docs_pass_actionlint():
+    assert workflows()
+    for workflow in workflows():
+        subprocess.run(["actionlint", write("workflow.yml", workflow)], check=True)

@@ -52,13 +52,25 @@ Scale scale_of(const ChartPanel& panel) {
   double highest = 0;
   bool whole = true;
   for (const ChartLine& line : panel.lines) {
-    for (const double value : line.values) {
+    for (const std::optional<double>& known : line.values) {
+      const double value = known.value_or(0);
       lowest = std::min(lowest, value);
       highest = std::max(highest, value);
       whole = whole && value == std::floor(value);
     }
   }
   return {lowest, highest, whole ? std::min(5.0, highest - lowest) : 5};
+}
+
+// States' colours are chosen for the viewer's dark ground, so pale ones are darkened for white paper.
+std::uint32_t ink_for(std::uint32_t color) {
+  constexpr std::uint32_t kBrightest = 170;
+  const std::uint32_t red = color >> 16 & 0xFF;
+  const std::uint32_t green = color >> 8 & 0xFF;
+  const std::uint32_t blue = color & 0xFF;
+  const std::uint32_t brightness = std::max(kBrightest, (3 * red + 6 * green + blue) / 10);
+  const auto dim = [&](std::uint32_t channel) { return channel * kBrightest / brightness; };
+  return dim(red) << 16 | dim(green) << 8 | dim(blue);
 }
 
 std::string svg_label(double x, double y, std::string_view attributes, std::string_view text) {
@@ -112,9 +124,10 @@ class PanelDrawing {
     std::string svg;
     double legend_y = top_ + 4;
     for (const ChartLine& line : panel_.lines) {
-      const std::string stroke = fmt::format(R"(stroke="#{:06x}" stroke-width="1.5" stroke-dasharray="{}")", line.color,
-                                             kDashes[uses_of_color[line.color]++ % kDashes.size()]);
-      svg += fmt::format("<polyline fill=\"none\" {} points=\"{}\"/>\n", stroke, points(line));
+      const std::string stroke =
+          fmt::format(R"(stroke="#{:06x}" stroke-width="1.5" stroke-dasharray="{}")", ink_for(line.color),
+                      kDashes[uses_of_color[line.color]++ % kDashes.size()]);
+      svg += fmt::format("<path fill=\"none\" {} d=\"{}\"/>\n", stroke, course(line));
       if (line.name.empty()) continue;
       svg += svg_segment(kPlotRight + 16, legend_y, kPlotRight + 44, legend_y, stroke);
       svg += svg_label(kPlotRight + 50, legend_y + 4, "", line.name);
@@ -123,15 +136,17 @@ class PanelDrawing {
     return svg;
   }
 
-  // Without those in the middle of a level stretch.
-  std::string points(const ChartLine& line) const {
-    const std::vector<double>& values = line.values;
-    std::string list;
-    for (std::size_t at = 0; at < values.size(); ++at) {
-      if (at > 0 && at + 1 < values.size() && values[at - 1] == values[at] && values[at] == values[at + 1]) continue;
-      list += fmt::format("{}{:.1f},{:.1f}", at == 0 ? "" : " ", x_of(seconds_[at]), y_of(values[at]));
+  // Without the points in the middle of a level stretch.
+  std::string course(const ChartLine& line) const {
+    std::string path;
+    std::optional<double> before;
+    for (std::size_t at = 0; at < line.values.size(); ++at) {
+      const std::optional<double>& value = line.values[at];
+      const bool level = value == before && at + 1 < line.values.size() && value == line.values[at + 1];
+      if (value && !level) path += fmt::format("{}{:.1f} {:.1f}", before ? 'L' : 'M', x_of(seconds_[at]), y_of(*value));
+      before = value;
     }
-    return list;
+    return path;
   }
 
   const ChartPanel& panel_;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -10,7 +11,7 @@ namespace npcsim::cli {
 struct ChartLine {
   std::string name;  // without one, it has no entry in the legend
   std::uint32_t color = 0;
-  std::vector<double> values;  // one for each of Chart::seconds
+  std::vector<std::optional<double>> values;  // one for each of Chart::seconds; nothing is a gap
 };
 
 struct ChartPanel {

@@ -2,6 +2,7 @@
 #include "cli/report/series.hpp"
 
 #include "cli/formats.hpp"
+#include "core/error.hpp"
 
 namespace npcsim::cli {
 namespace {
@@ -18,11 +19,20 @@ std::vector<StateId> innermost_states(const program::Program& program) {
   return innermost;
 }
 
-std::vector<Value> sample(const sim::World& world) {
-  std::vector<Value> values;
-  for (const program::Metric& metric : world.program()->metrics) values.push_back(world.evaluate(metric.value));
+// A metric is written for the end of a run, and may well divide by zero before that.
+std::optional<Value> value_so_far(const program::Metric& metric, const sim::World& world) {
+  try {
+    return world.evaluate(metric.value);
+  } catch (const RunError&) {
+    return std::nullopt;
+  }
+}
+
+std::vector<std::optional<Value>> sample(const sim::World& world) {
+  std::vector<std::optional<Value>> values;
+  for (const program::Metric& metric : world.program()->metrics) values.push_back(value_so_far(metric, world));
   for (const StateId state : innermost_states(*world.program())) {
-    values.push_back(Value::number(to_fixed(world.population()[state])));
+    values.emplace_back(Value::number(to_fixed(world.population()[state])));
   }
   return values;
 }
@@ -54,7 +64,7 @@ SeriesFile::SeriesFile(const std::string& path, const program::Program& program,
 void SeriesFile::add_tick(const sim::World& world) {
   if (world.tick() % every_ != 0 && world.tick() != last_) return;
   file_.print("{},{}", world.tick(), seconds_at(world));
-  for (const Value value : sample(world)) file_.print(",{}", csv_number(value));
+  for (const std::optional<Value>& value : sample(world)) file_.print(",{}", value ? csv_number(*value) : "");
   file_.write("\n");
 }
 
@@ -77,10 +87,13 @@ void ChartFile::add_tick(const sim::World& world) {
   if (world.tick() % every_ != 0 && world.tick() != last_) return;
   if (world.tick() == 0) chart_.title += fmt::format(", seed {}", world.seed());
   chart_.seconds.push_back(seconds_at(world));
-  const std::vector<Value> values = sample(world);
+  const std::vector<std::optional<Value>> values = sample(world);
   auto value = values.begin();
   for (ChartPanel& panel : chart_.panels) {
-    for (ChartLine& line : panel.lines) line.values.push_back(as_double(*value++));
+    for (ChartLine& line : panel.lines) {
+      const std::optional<Value>& next = *value++;
+      line.values.push_back(next ? std::optional(as_double(*next)) : std::nullopt);
+    }
   }
 }
 

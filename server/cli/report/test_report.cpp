@@ -72,6 +72,8 @@ Lines details(const Check& check) {
     // The tick of an error was never finished, so the recording ends before it.
     const Tick last = std::min(finding.incident.tick, finding.evidence.last_tick);
     lines.push_back(fmt::format("watch: npcsim serve {} --from {} --paused", shell_word(finding.recording), last));
+    const NpcId npc = finding.incident.npc;
+    lines.push_back("       npcsim-viewer" + (npc == kNoNpc ? "" : fmt::format(" --select {}", npc)));
   }
   return lines;
 }
