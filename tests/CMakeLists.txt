@@ -20,6 +20,8 @@ function(npcsim_tests name)
   endif()
 endfunction()
 add_custom_target(threaded_tests)
+# Each suite that pins results adds a target that writes them anew.
+add_custom_target(refreeze)
 
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(suite ${suites})

@@ -8,3 +8,8 @@ foreach(file ${files})
   add_test(NAME ${name} COMMAND ${NPCSIM_PYTHON} -B -m pytest -q -rs -p no:cacheprovider ${file})
   set_tests_properties(${name} PROPERTIES LABELS e2e TIMEOUT 600 ENVIRONMENT NPCSIM_BUILD_DIR=${PROJECT_BINARY_DIR})
 endforeach()
+
+add_custom_target(refreeze_hashes DEPENDS npcsim
+  COMMAND ${CMAKE_COMMAND} -E env NPCSIM_BUILD_DIR=${PROJECT_BINARY_DIR}
+    ${NPCSIM_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/test_golden.py)
+add_dependencies(refreeze refreeze_hashes)

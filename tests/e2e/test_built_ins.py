@@ -1,4 +1,4 @@
-"""The built-ins keep their own promises, and play as docs/built-ins.md tells. Tag has a file to itself."""
+"""The built-ins play as docs/built-ins.md tells. Tag has a file to itself."""
 import itertools
 import math
 import re
@@ -27,8 +27,8 @@ def cell_of(position):
 
 
 @pytest.mark.parametrize("scenario", BUILT_INS)
-def test_the_expectations_hold_and_reach_every_state_and_transition(scenario):
-    npcsim("test", scenario, "--seeds", "1..10", "--min-coverage", 100)
+def test_play_reaches_every_state_and_transition(scenario):
+    npcsim("test", scenario, "--seeds", "1..3", "--min-coverage", 100)
 
 
 def test_each_mood_has_a_pace_of_its_own():

@@ -1,6 +1,6 @@
 """Pins each built-in's result, which users pin too. The facts beside a hash tell how the game changed if it moves.
 
-After a deliberate change (see docs/compatibility.md), run this file as a program to write golden.json anew.
+After a deliberate change (see docs/compatibility.md), `./dev refreeze` runs this file to write golden.json anew.
 """
 import json
 import tempfile
