@@ -27,6 +27,19 @@ class IndexSet {
 
   std::span<const std::unique_ptr<SpatialIndex>> all() const { return indexes_; }
 
+  // Before these slots think. Their neighbours are mostly among them, and streaming those in is far quicker than
+  // missing the cache at each link of a bucket's list.
+  void prefetch(Slot begin, Slot end) const {
+    for (const SpatialIndex* index : busy_) index->prefetch(begin, end);
+  }
+  // Between ticks.
+  void find_busy() {
+    busy_.clear();
+    for (const auto& index : indexes_) {
+      if (index->walks_lists_often()) busy_.push_back(index.get());
+    }
+  }
+
   // Crossing a square of 2^shift units may move an NPC to another bucket of some index.
   int finest_shift() const {
     int shift = 31;
@@ -53,6 +66,7 @@ class IndexSet {
   Cell map_size_;
   std::vector<std::atomic<const SpatialIndex*>> by_selector_;  // `any` comes first
   std::vector<std::unique_ptr<SpatialIndex>> indexes_;
+  std::vector<const SpatialIndex*> busy_;
   std::mutex building_;
 };
 

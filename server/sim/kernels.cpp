@@ -1,5 +1,7 @@
-// Highway compiles this file once for each vector target. All of it is integer, so every target gives the same bits.
+// Highway compiles this file once for each vector target. Results are integer, and the same on every target.
 #include "sim/kernels.hpp"
+
+#include <array>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "sim/kernels.cpp"
@@ -30,6 +32,49 @@ std::size_t find_due_in_lanes(const NpcStore& npcs, Slot begin, Slot end, Tick n
     if (thinks[slot] == now || timers[slot] == now) due[count++] = slot;
   }
   return count;
+}
+
+std::size_t find_members_in_lanes(const NpcStore& npcs, Slot begin, Slot end, StateId first_state, StateId state_count,
+                                  Slot* members) {
+  const hn::ScalableTag<std::int32_t> slots;
+  const hn::Rebind<StateId, decltype(slots)> narrow;
+  const auto lanes = static_cast<Slot>(hn::Lanes(slots));
+  const StateId* states = npcs.seen_state.data();
+  const auto first = hn::Set(narrow, first_state);
+  const auto limit = hn::Set(slots, state_count);
+  const auto offsets = hn::Iota(slots, 0);
+  std::size_t count = 0;
+  Slot slot = begin;
+  for (; slot + lanes <= end; slot += lanes) {
+    const auto is_member = hn::PromoteTo(slots, hn::LoadU(narrow, states + slot) - first) < limit;
+    count += hn::CompressStore(offsets + hn::Set(slots, slot), is_member, slots, members + count);
+  }
+  for (; slot < end; ++slot) {
+    if (static_cast<StateId>(states[slot] - first_state) < state_count) members[count++] = slot;
+  }
+  return count;
+}
+
+// Floats only sift: the margin is wider than their error, and the caller measures exactly.
+std::uint64_t find_near_in_lanes(const std::int32_t* xs, const std::int32_t* ys, Run upper, Run lower, Point centre,
+                                 Fixed radius) {
+  const hn::CappedTag<std::int32_t, 8> whole;
+  const hn::CappedTag<float, 8> real;
+  const auto limit = hn::Set(real, static_cast<float>(radius * radius) * 1.001F);
+  const auto near_in = [&](Run run) HWY_ATTR {
+    std::uint64_t near = 0;
+    std::uint32_t done = 0;
+    do {
+      const auto dx = hn::ConvertTo(real, hn::LoadU(whole, xs + run.first + done) - hn::Set(whole, centre.x));
+      const auto dy = hn::ConvertTo(real, hn::LoadU(whole, ys + run.first + done) - hn::Set(whole, centre.y));
+      std::array<std::uint8_t, 8> bits{};
+      hn::StoreMaskBits(real, dx * dx + dy * dy <= limit, bits.data());
+      near |= std::uint64_t{bits[0]} << done;
+      done += static_cast<std::uint32_t>(hn::Lanes(whole));
+    } while (done < run.count);
+    return near & ((std::uint64_t{1} << run.count) - 1);
+  };
+  return near_in(upper) | near_in(lower) << kLongestRun;
 }
 
 #if HWY_TARGET != HWY_SCALAR
@@ -109,10 +154,22 @@ HWY_AFTER_NAMESPACE();
 namespace npcsim::sim {
 
 HWY_EXPORT(find_due_in_lanes);
+HWY_EXPORT(find_members_in_lanes);
+HWY_EXPORT(find_near_in_lanes);
 HWY_EXPORT(advance_legs_in_lanes);
 
 std::size_t find_due(const NpcStore& npcs, Slot begin, Slot end, Tick now, Slot* due) {
   return HWY_DYNAMIC_DISPATCH(find_due_in_lanes)(npcs, begin, end, now, due);
+}
+
+std::size_t find_members(const NpcStore& npcs, Slot begin, Slot end, StateId first_state, StateId state_count,
+                         Slot* members) {
+  return HWY_DYNAMIC_DISPATCH(find_members_in_lanes)(npcs, begin, end, first_state, state_count, members);
+}
+
+std::uint64_t find_near(const std::int32_t* xs, const std::int32_t* ys, Run upper, Run lower, Point centre,
+                        Fixed radius) {
+  return HWY_DYNAMIC_DISPATCH(find_near_in_lanes)(xs, ys, upper, lower, centre, radius);
 }
 
 Advanced advance_legs(NpcStore& npcs, Slot begin, Slot end, int shift, Advanced lists) {

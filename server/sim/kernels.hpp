@@ -1,4 +1,4 @@
-// The two loops that visit every NPC at every tick, vectorised for the CPU that runs them.
+// The loops that visit every NPC, or run most often, vectorised for the CPU that runs them.
 #pragma once
 
 #include <cstddef>
@@ -23,6 +23,21 @@ inline bool crosses(Point before, Point after, int shift) {
 
 // Lists the slots whose think or timer is due, and gives their number.
 std::size_t find_due(const NpcStore& npcs, Slot begin, Slot end, Tick now, Slot* due);
+
+// Lists the slots seen in one of `state_count` states from `first_state` on, and gives their number.
+std::size_t find_members(const NpcStore& npcs, Slot begin, Slot end, StateId first_state, StateId state_count,
+                         Slot* members);
+
+struct Run {
+  std::uint32_t first = 0;
+  std::uint32_t count = 0;
+};
+inline constexpr std::uint32_t kLongestRun = 32;
+
+// A bit for each point of two runs that may be within the radius: the low half for `upper`, the high for `lower`.
+// It errs towards yes. It reads up to kKernelSlack points past a run.
+std::uint64_t find_near(const std::int32_t* xs, const std::int32_t* ys, Run upper, Run lower, Point centre,
+                        Fixed radius);
 
 struct Advanced {
   Slot* crossed = nullptr;  // into another square of 2^shift units

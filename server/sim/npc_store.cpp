@@ -1,6 +1,8 @@
 #include "sim/npc_store.hpp"
 
 #include <algorithm>
+#include <array>
+#include <cstring>
 
 #include "program/program.hpp"
 
@@ -61,12 +63,24 @@ void NpcStore::remove(Slot slot) {
   });
 }
 
-void NpcStore::reorder(std::span<const Slot> order) {
-  for_each_column([&](auto& column, auto /*blank*/) {
-    const auto before = column;
-    std::ranges::transform(order, column.begin(), [&](Slot source) { return before[source]; });
+void NpcStore::reorder(std::span<const Slot> order, WorkerPool& pool) {
+  const auto in_parallel = [&](auto step) {
+    constexpr std::size_t kShare = 32'768;
+    pool.run((order.size() + kShare - 1) / kShare, [&](std::size_t share, unsigned /*worker*/) {
+      const std::size_t end = std::min(order.size(), (share + 1) * kShare);
+      for (std::size_t at = share * kShare; at < end; ++at) step(at);
+    });
+  };
+  // One buffer serves every column, since fresh memory is slow to touch.
+  std::vector<std::byte> buffer(order.size() * sizeof(std::int64_t));
+  for_each_column([&]<class Element>(Column<Element>& column, Element /*blank*/) {
+    Element* const elements = column.data();
+    std::byte* const bytes = buffer.data();
+    constexpr std::size_t kSize = sizeof(std::array<Element, 1>);
+    in_parallel([=](std::size_t at) { std::memcpy(bytes + at * kSize, elements + order[at], kSize); });
+    in_parallel([=](std::size_t at) { std::memcpy(elements + at, bytes + at * kSize, kSize); });
   });
-  for (Slot slot = 0; slot < size(); ++slot) slots.move(id[slot], slot);
+  in_parallel([&](std::size_t at) { slots.move(id[static_cast<Slot>(at)], static_cast<Slot>(at)); });
 }
 
 void NpcStore::publish_values(Slot slot) {

@@ -7,6 +7,7 @@
 
 #include "core/geometry.hpp"
 #include "core/ids.hpp"
+#include "core/worker_pool.hpp"
 #include "sim/id_map.hpp"
 
 namespace npcsim::program {
@@ -45,7 +46,7 @@ struct NpcStore {
   // The last NPC takes this one's slot.
   void remove(Slot slot);
   // Slot n gets the NPC that is now in order[n].
-  void reorder(std::span<const Slot> order);
+  void reorder(std::span<const Slot> order, WorkerPool& pool);
   // Lets others see this NPC's variables as they now are.
   void publish_values(Slot slot);
 

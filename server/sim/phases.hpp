@@ -45,6 +45,8 @@ void move(Engine& engine);
 inline constexpr std::uint64_t kDisorderOfALife = 8;
 // Makes this tick's changes what everyone sees in the next, and tidies storage.
 void publish(Engine& engine);
+
+// storage_order.cpp
 void sort_storage(Engine& engine);
 
 }  // namespace npcsim::sim

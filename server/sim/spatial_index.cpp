@@ -2,6 +2,7 @@
 #include "sim/spatial_index.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 
 namespace npcsim::sim {
@@ -38,7 +39,7 @@ void SpatialIndex::fit_store() {
   links_.resize(npcs_.id.size());
 }
 
-void SpatialIndex::settle() {
+void SpatialIndex::prepare_for_queries() {
   if (members_ > 2 * sized_for_ + kFewMembers || 4 * members_ + kFewMembers < sized_for_) {
     std::vector<Slot> members;
     for (const Bucket& bucket : buckets_) {
@@ -47,6 +48,37 @@ void SpatialIndex::settle() {
     rebuild(members);
   }
   for (auto& [bucket, crowd] : crowds_) crowd.forget();
+  is_packed_ = worth_packing();
+  if (is_packed_) pack();
+}
+
+// A query on the packed copy saves about as much as it costs to pack 8 members, or to pass 200 buckets or other NPCs.
+bool SpatialIndex::worth_packing() {
+  const std::size_t queries = std::size_t{sampled_queries_.exchange(0, std::memory_order_relaxed)} * kAskersASample;
+  recent_queries_ = std::max(queries, recent_queries_ * 3 / 4);
+  return members_ > kFewMembers && recent_queries_ > members_ / 8 + (buckets_.size() + npcs_.id.size()) / 200 + kAskersASample;
+}
+
+void SpatialIndex::pack() {
+  constexpr Slot kBatch = 4096;
+  std::array<Slot, kBatch + kKernelSlack> found;
+  packed_.make_room(buckets_);
+  for (Slot begin = 0; begin < npcs_.size(); begin += kBatch) {
+    const Slot end = std::min(begin + kBatch, npcs_.size());
+    for (const Slot slot : std::span(found.data(), find_members(npcs_, begin, end, first_state_, state_count_, found.data()))) {
+      packed_.add(bucket_at(npcs_.position(slot)), slot, npcs_.position(slot));
+    }
+  }
+}
+
+void SpatialIndex::prefetch(Slot begin, Slot end) const {
+  constexpr Slot kSlotsALine = 16;
+  for (Slot slot = begin; slot < end; slot += kSlotsALine) {
+    // Real reads, because processors drop prefetch hints that come this fast.
+    for (const volatile std::int32_t* element : {&npcs_.x[slot], &npcs_.y[slot], &next_[slot]}) {
+      [[maybe_unused]] const std::int32_t read = *element;
+    }
+  }
 }
 
 void SpatialIndex::rebuild(const std::vector<Slot>& members) {

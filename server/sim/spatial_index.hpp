@@ -1,14 +1,17 @@
 // The NPCs of one selector, by place. Square buckets, sized to the number of members, hold linked lists that are
 // kept up to date as NPCs cross borders. A pyramid of counts skips empty land, and a tree splits a crowded bucket.
+// An index that is asked often for its size is also packed for each tick.
 // Queries may run on many threads; updates run between phases.
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <unordered_map>
 #include <vector>
 
 #include "sim/crowd_tree.hpp"
 #include "sim/npc_store.hpp"
+#include "sim/packed_members.hpp"
 
 namespace npcsim::sim {
 
@@ -32,7 +35,10 @@ class SpatialIndex {
   // After the store grew or shrank. Slots past its end must have been removed.
   void fit_store();
   // Ends a series of updates.
-  void settle();
+  void prepare_for_queries();
+
+  bool walks_lists_often() const { return !is_packed_ && recent_queries_ > npcs_.id.size() / 1024; }
+  void prefetch(Slot begin, Slot end) const;
 
   // None of these meets `asker`. The radius is not negative.
   Slot nearest(Slot asker, Fixed radius, Filter filter) const;
@@ -42,6 +48,7 @@ class SpatialIndex {
  private:
   static constexpr std::uint32_t kNoBucket = 0xFFFF'FFFF;
   static constexpr std::uint32_t kCrowded = 48;
+  static constexpr Slot kAskersASample = 64;
 
   struct Bucket {
     Slot first = kNil;
@@ -57,24 +64,32 @@ class SpatialIndex {
   };
 
   bool is_member(Slot slot) const { return static_cast<StateId>(npcs_.seen_state[slot] - first_state_) < state_count_; }
-  std::uint32_t bucket_at(Point point) const {
-    return static_cast<std::uint32_t>((point.y >> shift_) << row_shift_ | point.x >> shift_);
-  }
+  std::uint32_t bucket_of(Cell square) const { return static_cast<std::uint32_t>(square.y << row_shift_ | square.x); }
+  std::uint32_t bucket_at(Point point) const { return bucket_of({point.x >> shift_, point.y >> shift_}); }
   Cell square_of(std::uint32_t bucket) const {
     return {static_cast<std::int32_t>(bucket & ((1U << row_shift_) - 1)),
             static_cast<std::int32_t>(bucket >> row_shift_)};
   }
   void rebuild(const std::vector<Slot>& members);
+  bool worth_packing();
+  void pack();
   void relink(Slot slot, std::uint32_t bucket);
   void recount(std::uint32_t left, std::uint32_t entered);
 
   // spatial_queries.cpp
+  void count_query(Slot asker) const {
+    if (asker % kAskersASample == 0) sampled_queries_.fetch_add(1, std::memory_order_relaxed);
+  }
   CellBox squares_within(Point centre, Fixed radius) const;
   template <class Query>
   void search_bucket(Query& query, std::uint32_t bucket) const;
   const CrowdTree* crowd_in(std::uint32_t bucket) const;
   template <class Query>
   void search_pyramid(Query& query, std::size_t level, Cell square) const;
+  template <class Query>
+  void search_lists(Query& query, CellBox box, std::uint32_t skipped = kNoBucket) const;
+  template <class Query>
+  void search_box(Query& query, CellBox box, Fixed radius) const;
   template <class Query>
   void search_within(Query& query, Fixed radius) const;
 
@@ -91,6 +106,10 @@ class SpatialIndex {
   Column<Link> links_;
   std::vector<Level> levels_;
   mutable std::unordered_map<std::uint32_t, CrowdTree> crowds_;  // by bucket
+  PackedMembers packed_;
+  bool is_packed_ = false;
+  std::size_t recent_queries_ = 0;  // in a tick, smoothed
+  alignas(128) mutable std::atomic<std::uint32_t> sampled_queries_ = 0;
 };
 
 }  // namespace npcsim::sim

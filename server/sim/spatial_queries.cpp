@@ -59,6 +59,7 @@ struct VisitQuery {
 }  // namespace
 
 Slot SpatialIndex::nearest(Slot asker, Fixed radius, Filter filter) const {
+  count_query(asker);
   NearestQuery query{npcs_.id, npcs_.position(asker), asker, filter, squared_radius(radius)};
   const Fixed side = Fixed{1} << shift_;
   if (radius <= side || levels_.size() == 1) {
@@ -69,29 +70,29 @@ Slot SpatialIndex::nearest(Slot asker, Fixed radius, Filter filter) const {
   const std::uint32_t home = bucket_at(query.centre);
   search_bucket(query, home);
   const Fixed reach = std::min(2 * side, query.best == kNil ? radius : root_up(query.best_squared));
-  const CellBox box = squares_within(query.centre, reach);
-  for (std::int32_t y = box.first.y; y <= box.last.y; ++y) {
-    for (std::int32_t x = box.first.x; x <= box.last.x; ++x) {
-      const auto bucket = static_cast<std::uint32_t>(y << row_shift_ | x);
-      if (bucket != home) search_bucket(query, bucket);
-    }
+  if (is_packed_) {
+    search_box(query, squares_within(query.centre, reach), reach);
+  } else {
+    search_lists(query, squares_within(query.centre, reach), home);
   }
   if (query.best_squared > reach * reach) search_pyramid(query, levels_.size() - 1, {});
   return query.best;
 }
 
 std::uint32_t SpatialIndex::count(Slot asker, Fixed radius) const {
+  count_query(asker);
   CountQuery query{npcs_.position(asker), squared_radius(radius)};
   search_within(query, radius);
   return query.count - (is_member(asker) ? 1 : 0);
 }
 
 void SpatialIndex::for_each(Slot asker, Fixed radius, FunctionRef<void(Slot)> visit) const {
+  count_query(asker);
   VisitQuery query{npcs_.position(asker), squared_radius(radius), asker, visit};
   search_within(query, radius);
 }
 
-CellBox SpatialIndex::squares_within(Point centre, Fixed radius) const {
+inline CellBox SpatialIndex::squares_within(Point centre, Fixed radius) const {
   const Cell size = levels_[0].size;
   const Fixed reach = std::min(radius, lang::kNoRadius);
   const auto low = [&](Fixed at) { return static_cast<std::int32_t>(std::max<Fixed>(at - reach, 0) >> shift_); };
@@ -107,11 +108,34 @@ void SpatialIndex::search_within(Query& query, Fixed radius) const {
   const CellBox box = squares_within(query.centre, radius);
   if (box.last.x - box.first.x >= kWidestScan || box.last.y - box.first.y >= kWidestScan) {
     search_pyramid(query, levels_.size() - 1, {});
-    return;
+  } else {
+    search_box(query, box, std::min(radius, lang::kNoRadius));
   }
+}
+
+template <class Query>
+[[gnu::always_inline]] inline void SpatialIndex::search_box(Query& query, CellBox box, Fixed radius) const {
+  const auto run_in = [&](std::int32_t y) {
+    return packed_.run_of(bucket_of({box.first.x, y}), bucket_of({box.last.x, y}));
+  };
+  std::int32_t y = box.first.y;
+  // Two rows at a time, which is usually all, and without a branch on how many there are.
+  for (; is_packed_ && y <= box.last.y; y += 2) {
+    const Run upper = run_in(y);
+    Run lower = run_in(std::min(y + 1, box.last.y));
+    lower.count *= static_cast<std::uint32_t>(y < box.last.y);
+    if (std::max(upper.count, lower.count) > kLongestRun) break;
+    packed_.search(query, radius, upper, lower);
+  }
+  if (y <= box.last.y) search_lists(query, {{box.first.x, y}, box.last});
+}
+
+template <class Query>
+void SpatialIndex::search_lists(Query& query, CellBox box, std::uint32_t skipped) const {
   for (std::int32_t y = box.first.y; y <= box.last.y; ++y) {
-    for (std::int32_t x = box.first.x; x <= box.last.x; ++x)
-      search_bucket(query, static_cast<std::uint32_t>(y << row_shift_ | x));
+    for (std::int32_t x = box.first.x; x <= box.last.x; ++x) {
+      if (bucket_of({x, y}) != skipped) search_bucket(query, bucket_of({x, y}));
+    }
   }
 }
 
@@ -140,7 +164,7 @@ template <class Query>
 void SpatialIndex::search_pyramid(Query& query, std::size_t level, Cell square) const {
   const Level& layer = levels_[level];
   if (square.x >= layer.size.x || square.y >= layer.size.y) return;
-  const auto bucket = static_cast<std::uint32_t>(square.y << row_shift_ | square.x);
+  const std::uint32_t bucket = bucket_of(square);
   const std::uint32_t count = level == 0 ? buckets_[bucket].count
                                          : layer.counts[static_cast<std::uint32_t>(square.y * layer.size.x + square.x)];
   const std::int32_t side = std::int32_t{1} << (shift_ + static_cast<int>(level));

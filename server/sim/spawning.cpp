@@ -94,7 +94,7 @@ void admit(Engine& engine, std::span<const Birth> births) {
   for (const auto& index : engine.indexes->all()) {
     index->fit_store();
     for (Slot slot = first; slot < next; ++slot) index->update(slot);
-    index->settle();
+    index->prepare_for_queries();
   }
   engine.disorder += kDisorderOfALife * births.size();
   const lang::Code no_action;

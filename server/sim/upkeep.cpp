@@ -1,7 +1,6 @@
 // The end of a tick: others get to see what changed, the dead go, and storage is kept in shape.
 #include <algorithm>
 
-#include "core/hash.hpp"
 #include "sim/phases.hpp"
 #include "sim/walker.hpp"
 
@@ -26,19 +25,23 @@ void publish_changes(Engine& engine, Worker& worker) {
   engine.transition_count += std::exchange(worker.transition_count, 0);
 }
 
-void update_indexes(Engine& engine) {
+void for_each_index(Engine& engine, FunctionRef<void(SpatialIndex&)> job) {
   const auto indexes = engine.indexes->all();
-  const auto update = [&](std::size_t number, unsigned /*worker*/) {
-    for (const Worker& worker : engine.workers) {
-      for (const Slot slot : worker.changed) indexes[number]->update(slot);
-      for (const Slot slot : worker.crossed) indexes[number]->update_if_member(slot);
-    }
-  };
   if (engine.npcs.id.size() > engine.options.job_size) {
-    engine.pool.run(indexes.size(), update);
+    engine.pool.run(indexes.size(), [&](std::size_t number, unsigned /*worker*/) { job(*indexes[number]); });
   } else {
-    for (std::size_t number = 0; number < indexes.size(); ++number) update(number, 0);
+    for (const auto& index : indexes) job(*index);
   }
+}
+
+void update_indexes(Engine& engine) {
+  for_each_index(engine, [&](SpatialIndex& index) {
+    for (const Worker& worker : engine.workers) {
+      for (const Slot slot : worker.changed) index.update(slot);
+      for (const Slot slot : worker.crossed) index.update_if_member(slot);
+    }
+    if (engine.leaving.empty()) index.prepare_for_queries();
+  });
   for (Worker& worker : engine.workers) {
     engine.disorder += worker.crossed.size();
     worker.changed.clear();
@@ -63,6 +66,7 @@ void remove_leavers(Engine& engine) {
   }
   engine.disorder += kDisorderOfALife * engine.leaving.size();
   engine.leaving.clear();
+  for_each_index(engine, [](SpatialIndex& index) { index.prepare_for_queries(); });
 }
 
 void collect_waypoints(Engine& engine) {
@@ -80,43 +84,19 @@ void collect_waypoints(Engine& engine) {
   engine.workers[0].waypoint_pool = std::move(live);
 }
 
-// A world that fits in the processor's cache gains nothing from order.
-bool worth_sorting(const Engine& engine) {
-  return engine.options.shuffle_storage || engine.npcs.id.size() > engine.options.job_size;
-}
-
 }  // namespace
 
 void publish(Engine& engine) {
   constexpr std::uint64_t kCrossingsAnNpcBetweenSorts = 8;
   for (Worker& worker : engine.workers) publish_changes(engine, worker);
   update_indexes(engine);
-  remove_leavers(engine);
-  for (const auto& index : engine.indexes->all()) index->settle();
+  if (!engine.leaving.empty()) remove_leavers(engine);
   collect_waypoints(engine);
-  if (engine.options.shuffle_storage || engine.disorder > kCrossingsAnNpcBetweenSorts * engine.npcs.id.size())
+  // Tick 0 has set everyone's rhythm.
+  if (engine.tick == 0 || engine.options.shuffle_storage ||
+      engine.disorder > kCrossingsAnNpcBetweenSorts * engine.npcs.id.size()) {
     sort_storage(engine);
-}
-
-// In strips across the map, so that neighbours, and the walls round them, share cache lines.
-void sort_storage(Engine& engine) {
-  constexpr int kStripBits = 4;
-  engine.disorder = 0;
-  if (!worth_sorting(engine)) return;
-  NpcStore& npcs = engine.npcs;
-  std::vector<std::uint64_t> keys(npcs.id.size());
-  for (Slot slot = 0; slot < npcs.size(); ++slot) {
-    const Cell cell = cell_of(npcs.position(slot));
-    const std::uint32_t rank = engine.options.shuffle_storage
-                                   ? static_cast<std::uint32_t>(combine(engine.tick, npcs.id[slot]))
-                                   : reading_rank({cell.x, cell.y >> kStripBits});
-    keys[static_cast<std::size_t>(slot)] = pair_words(rank, static_cast<std::uint32_t>(slot));
   }
-  std::ranges::sort(keys);
-  std::vector<Slot> order(keys.size());
-  std::ranges::transform(keys, order.begin(), [](std::uint64_t key) { return static_cast<Slot>(key); });
-  npcs.reorder(order);
-  engine.drop_indexes();
 }
 
 }  // namespace npcsim::sim
