@@ -11,6 +11,7 @@ function(npcsim_benchmark name)
 endfunction()
 
 npcsim_benchmark(plain_astar npcsim_load)
+npcsim_benchmark(plain_tag npcsim_load)
 
 find_package(Boost CONFIG QUIET)
 if(Boost_FOUND)
