@@ -59,6 +59,11 @@ std::uint64_t hash_world(Engine& engine) {
   return sum;
 }
 
+Value as_read(const Engine& engine, Value stored) {
+  const bool is_gone = stored.type == Type::Npc && engine.npcs.slots.find(static_cast<NpcId>(stored.bits)) == kNil;
+  return is_gone ? Value::nil() : stored;
+}
+
 NpcReport report_on(const Engine& engine, Slot slot) {
   const NpcStore& npcs = engine.npcs;
   const program::Program& program = *engine.program;
@@ -76,7 +81,8 @@ NpcReport report_on(const Engine& engine, Slot slot) {
       {"think_every", Value::duration(npcs.values[lang::kThinkEveryColumn][slot])},
       {"time_in_state", Value::duration(engine.tick * program.tick_length - npcs.values[lang::kEnteredColumn][slot])}};
   for (const lang::Symbol& variable : program.symbols.vars[engine.table().state(state).machine]) {
-    report.values.push_back({variable.name, {variable.value.type, npcs.values[report.values.size()][slot]}});
+    report.values.push_back(
+        {variable.name, as_read(engine, {variable.value.type, npcs.values[report.values.size()][slot]})});
   }
   for (const StateId active : engine.plans[state].path) {
     std::uint32_t column = program.states[active].first_timer;

@@ -121,7 +121,7 @@ std::optional<NpcReport> World::report(NpcId npc) const {
 std::vector<NamedValue> World::world_variables() const {
   std::vector<NamedValue> variables;
   for (const lang::Symbol& variable : engine_->program->symbols.world) {
-    variables.push_back({variable.name, {variable.value.type, engine_->world[variables.size()]}});
+    variables.push_back({variable.name, as_read(*engine_, {variable.value.type, engine_->world[variables.size()]})});
   }
   return variables;
 }
