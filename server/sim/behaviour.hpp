@@ -7,7 +7,7 @@
 namespace npcsim::sim {
 
 // After this many failures in one phase the run stops there, rather than finish the tick for everyone.
-inline constexpr std::uint32_t kFailuresEndingAPhase = 16;
+inline constexpr std::uint32_t kFailuresEndingAPhase = 1000;
 
 class Behaviour {
  public:
