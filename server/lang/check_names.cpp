@@ -194,7 +194,8 @@ std::optional<std::uint32_t> Checker::find_local(std::string_view name) const {
 }
 
 bool Checker::is_world(const Syntax& syntax) const {
-  return syntax.form == Form::Name && syntax.word == "world" && !find_local("world") && !own_variable(syntax);
+  return syntax.form == Form::Name && syntax.word == "world" && !find_local("world") && !own_variable(syntax) &&
+         !symbols_.params.find("world");
 }
 
 std::optional<std::size_t> Checker::machine_of(std::optional<StateId> selector) const {
