@@ -1,9 +1,22 @@
 #include "sim/support.hpp"
 
+#include <fmt/core.h>
+
+#include <algorithm>
+
 #include "core/error.hpp"
 #include "load/loader.hpp"
 
 namespace npcsim::sim::test {
+
+std::string spawn_at(Cell cell, const std::string& machine) {
+  return fmt::format("\n[[spawn]]\nmachine = '{}'\nat = [{}, {}]\n", machine, cell.x, cell.y);
+}
+
+std::string map_of(std::string rows) {
+  std::ranges::replace(rows, '/', '\n');
+  return "[map]\nrows = '''\n" + rows + "\n'''\n";
+}
 
 std::shared_ptr<const program::Program> program_of(const std::string& toml) {
   return program::compile(load::load_bundle({{"s.toml"}, {{"s.toml", toml}}}).scenario);
@@ -16,6 +29,15 @@ void run_to(World& world, Tick tick) {
 }
 
 void step_with(World& world, const std::vector<Command>& commands) { world.step(commands); }
+
+void send(World& world, NpcId npc, const std::string& event) { step_with(world, {SendEvent{npc, event}}); }
+
+Tick run_until(World& world, const std::string& condition, NpcId npc) {
+  for (const Tick last = world.tick() + 1000; world.tick() < last; world.step()) {
+    if (ask(world, condition, npc) == "true") return world.tick();
+  }
+  return kNever;
+}
 
 std::string ask(const World& world, const std::string& expression, NpcId npc) {
   std::optional<StateId> subject;

@@ -12,11 +12,21 @@
 
 namespace npcsim::sim::test {
 
+// A [[spawn]] row, which more of its keys may follow.
+std::string spawn_at(Cell cell, const std::string& machine = "m");
+// "..#/..." as a [map].
+std::string map_of(std::string rows);
+
 std::shared_ptr<const program::Program> program_of(const std::string& toml);
 World world_of(const std::string& toml, const WorldOptions& options = {});
 
 void run_to(World& world, Tick tick);
 void step_with(World& world, const std::vector<Command>& commands);
+
+// One tick in which a client sends this event.
+void send(World& world, NpcId npc, const std::string& event);
+// Steps until the NPC meets the condition, and gives the tick; kNever if 1,000 ticks are not enough.
+Tick run_until(World& world, const std::string& condition, NpcId npc);
 
 // The expression's value as text, as a metric or as that NPC would read it.
 std::string ask(const World& world, const std::string& expression, NpcId npc = kNoNpc);

@@ -1,0 +1,1 @@
+npcsim_tests(core THREADED LINK npcsim_core)

@@ -1,0 +1,1 @@
+npcsim_tests(lang LINK npcsim_program npcsim_load)
