@@ -50,7 +50,7 @@ def test_an_hour_of_tag_takes_under_two_megabytes():
 
 @pytest.mark.parametrize("scenario", BUILT_INS)
 def test_a_frozen_recording_still_plays(scenario):
-    """Before the first release only, `./dev build release refreeze` writes them anew."""
+    """Before the first release only, `./dev refreeze` writes them anew."""
     played = npcsim("replay", FROZEN / f"{scenario}.npcrec")
     assert "ticks        600" in played.stdout and played.stderr == ""
     assert npcsim_json("replay", FROZEN / f"{scenario}.npcrec", "--to", 599)["scenario"] == scenario
