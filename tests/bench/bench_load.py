@@ -4,9 +4,9 @@ import contextlib
 import json
 import os
 import random
+import resource
 import subprocess
 import tempfile
-import time
 import zlib
 from pathlib import Path
 from typing import Callable
@@ -121,16 +121,21 @@ CASES: list[tuple[str, str, Callable[[int], str | bytes], int]] = [
 ]
 
 
+def children_seconds() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
 def load(command: list[str], content: str | bytes) -> tuple[float, float]:
-    """The best of three times in milliseconds, and the peak memory in megabytes."""
+    """The best of three CPU times in milliseconds, and the peak memory in megabytes."""
     Path(command[-1]).write_bytes(content.encode() if isinstance(content, str) else content)
     times = []
     for _ in range(3):
-        start = time.perf_counter()
+        start = children_seconds()
         # A child of this process would inherit its peak memory; a child of GNU time does not.
         report = subprocess.run(["/usr/bin/time", "-f", "%M", str(NPCSIM), *command], stdout=subprocess.DEVNULL,
                                 stderr=subprocess.PIPE, text=True, check=True).stderr
-        times.append(time.perf_counter() - start)
+        times.append(children_seconds() - start)
     return min(times) * 1000, int(report.split()[-1]) / 1000
 
 
