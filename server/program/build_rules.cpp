@@ -87,11 +87,12 @@ std::optional<CellBox> Builder::spawn_area(const Spawn& spawn, bool anyone_spawn
     area = clipped({*spawn.cell, *spawn.cell}, walls);
   } else if (!spawn.place.empty()) {
     const std::string& name = spawn.place.text;
-    if (!symbols_.places.find(name)) {
+    const auto place = symbols_.places.find(name);
+    if (!place) {
       errors_.error(spawn.place.where, symbols_.unknown_place(name));
       return std::nullopt;
     }
-    area = clipped(std::ranges::find(scenario_.map->places, name, &Place::name)->cells, walls);
+    area = clipped(place_cells_[*place], walls);
   }
   if (anyone_spawns && !has_open_cell(walls, area.value_or(CellBox{{}, {walls.width() - 1, walls.height() - 1}}))) {
     errors_.error(spawn.place.where.file ? spawn.place.where : spawn.where,
