@@ -17,7 +17,7 @@ include(GNUInstallDirs)
 include(server/cmake/Layers.cmake)
 find_package(PkgConfig REQUIRED)
 
-if(EXISTS ${PROJECT_SOURCE_DIR}/proto/CMakeLists.txt)
+if(PROJECT_IS_TOP_LEVEL)
   add_subdirectory(proto)
 endif()
 add_subdirectory(server)

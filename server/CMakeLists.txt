@@ -2,7 +2,12 @@ find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
 
 # In the order in which data flows; a layer uses only those before it.
-foreach(layer core fsm nav lang program sim script load inspect api replay verify net cli)
+set(layers core fsm nav lang program sim script load api)
+# Another project that includes this one wants the library alone.
+if(PROJECT_IS_TOP_LEVEL)
+  list(APPEND layers inspect replay verify net cli)
+endif()
+foreach(layer ${layers})
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${layer}/CMakeLists.txt)
     add_subdirectory(${layer})
   endif()

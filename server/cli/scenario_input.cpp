@@ -2,6 +2,7 @@
 #include "cli/scenario_input.hpp"
 
 #include "cli/formats.hpp"
+#include "cli/log.hpp"
 #include "cli/output.hpp"
 
 namespace npcsim::cli {
@@ -24,6 +25,7 @@ std::string spell_options(const load::Request& request) {
 
 CompiledScenario load_scenario(const std::string& scenario, const ScenarioOptions& options) {
   load::Loaded loaded = load::load_request(to_request(scenario, options));
+  for (const std::string& line : loaded.scenario.script_output) log_info(line);
   return {.bundle = std::move(loaded.bundle), .program = program::compile(std::move(loaded.scenario))};
 }
 

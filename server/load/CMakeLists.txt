@@ -5,7 +5,7 @@ find_package(ZLIB REQUIRED)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 
-npcsim_layer(load USES program
+npcsim_layer(load USES script
   PRIVATE tomlplusplus::tomlplusplus pugixml::pugixml nlohmann_json::nlohmann_json ZLIB::ZLIB PkgConfig::zstd
     PkgConfig::utf8proc)
 

@@ -15,6 +15,7 @@ Attempt load_from(Bundle bundle, Files::Reach reach, const Natives& natives) {
   program::Scenario& scenario = result.loaded.scenario;
   scenario.functions = natives.names;
   scenario.make_extension = natives.make_extension;
+  scenario.machines = natives.machines;
   Files files(result.loaded.bundle.files, reach);
   try {
     Diagnostics errors;

@@ -34,6 +34,7 @@ struct Bundle {
 struct Natives {
   std::vector<std::string> names;
   program::ExtensionFactory make_extension;
+  std::vector<fsm::Machine> machines;  // made by the host program; they come after the files' own
 };
 
 struct Loaded {

@@ -13,6 +13,7 @@
 #include "load/rows.hpp"
 #include "load/sections.hpp"
 #include "load/sheet.hpp"
+#include "script/scripts.hpp"
 
 namespace npcsim::load {
 namespace {
@@ -20,7 +21,7 @@ namespace {
 class ScenarioReader {
  public:
   ScenarioReader(Files& files, program::Scenario& scenario, Diagnostics& errors)
-      : files_(files), scenario_(scenario), errors_(errors) {}
+      : files_(files), scenario_(scenario), errors_(errors), native_machines_(std::exchange(scenario.machines, {})) {}
 
   void read_toml(const std::shared_ptr<const SourceFile>& file) {
     gather_sections(file, files_, sections_, errors_);
@@ -33,7 +34,7 @@ class ScenarioReader {
     scenario_.inputs = read_each(sections_.inputs, read_input);
     scenario_.expects = read_each(sections_.expects, read_expect);
     check_expect_names();
-    if (sections_.machines.empty() && sections_.complete) {
+    if (sections_.machines.empty() && native_machines_.empty() && sections_.complete) {
       errors_.error({file}, "this scenario has no machine; add one as [machine.NAME]");
     }
   }
@@ -47,6 +48,8 @@ class ScenarioReader {
   }
 
   bool finish(const Request& request) {
+    scenario_.machines.insert(scenario_.machines.end(), native_machines_.begin(), native_machines_.end());
+    scenario_.settings.resize(scenario_.machines.size());
     scenario_.map = read_map_section(sections_.map, sections_.places, request, files_, errors_);
     return sections_.complete && scenario_.map != nullptr && !scenario_.machines.empty();
   }
@@ -67,10 +70,12 @@ class ScenarioReader {
       drafts_[index].has_all_states = attempt(errors_, [&] { read_table(index); });
       check_size(scenario_.machines[index], drafts_[index].answers.size());
     }
+    const bool scripts_loaded = attempt(errors_, [&] { read_scripts(); });
+    sections_.complete &= scripts_loaded;
     for (std::size_t index = 0; index < drafts_.size(); ++index) {
       const MachineDraft& draft = drafts_[index];
       sections_.complete &= draft.has_all_states;
-      if (!draft.has_all_states) continue;
+      if (!draft.has_all_states || (!scripts_loaded && draft.section->find("script") != nullptr)) continue;
       scenario_.settings[index] =
           read_machine_section(*draft.section, scenario_.machines[index], draft.answers, errors_);
     }
@@ -93,6 +98,21 @@ class ScenarioReader {
     const TomlValue* table = drafts_[index].section->find("table");
     if (table == nullptr) return;
     drafts_[index].answers = read_sheet(files_.read(table->string()), scenario_.machines[index], errors_);
+  }
+
+  void read_scripts() {
+    std::vector<script::Script> scripts;
+    for (const TomlValue* path : sections_.scripts) {
+      // A scenario and one that it includes may name the same script.
+      const auto file = files_.read(path->string());
+      const auto is_same = [&](const script::Script& earlier) { return earlier.file->path == file->path; };
+      if (std::ranges::none_of(scripts, is_same)) scripts.push_back({file});
+    }
+    for (std::size_t index = 0; index < drafts_.size(); ++index) {
+      const TomlValue* path = drafts_[index].section->find("script");
+      if (path != nullptr) scripts.push_back({files_.read(path->string()), index});
+    }
+    script::attach_scripts(scenario_, std::move(scripts));
   }
 
   // Many machines may name one table, so the size of the files alone does not bound this.
@@ -136,6 +156,7 @@ class ScenarioReader {
   Files& files_;
   program::Scenario& scenario_;
   Diagnostics& errors_;
+  std::vector<fsm::Machine> native_machines_;
   Sections sections_;
   std::vector<MachineDraft> drafts_;  // one for each machine
   std::size_t table_rows_ = 0;

@@ -51,6 +51,7 @@ class Actor {
   Slot nearest(StateId selector, Fixed radius, Filter filter = {});
   Slot nearest_visible(StateId selector, Fixed radius, Filter filter = {});
   std::uint32_t count(StateId selector, Fixed radius, Filter filter = {});
+  std::uint32_t total(StateId selector) const;  // the asker included, if there is one
   bool is(Slot npc, StateId selector) const;
   Fixed distance(Point place) const;
   bool sees(Point place) const;

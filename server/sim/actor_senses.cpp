@@ -62,6 +62,8 @@ std::uint32_t Actor::count(StateId selector, Fixed radius, Filter filter) {
   return engine_.population_of(selector) - (engine_.selects(selector, engine_.npcs.seen_state[asker]) ? 1 : 0);
 }
 
+std::uint32_t Actor::total(StateId selector) const { return engine_.population_of(selector); }
+
 void Actor::broadcast(StateId selector, Fixed radius, EventId event, Fixed value, Filter filter) {
   if (radius < 0 || !may_send(event)) return;
   for_each(selector, radius, filter, [&](Slot receiver) { queue(receiver, event, kNoState, value); });

@@ -1,0 +1,1 @@
+npcsim_layer(inspect USES program)

@@ -1,0 +1,199 @@
+// A script cannot be analysed, so whatever it mentions by name counts as used.
+#include "inspect/warnings.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/text.hpp"
+
+namespace npcsim::inspect {
+namespace {
+
+bool is_word_byte(char byte) {
+  return byte == '_' || (byte >= '0' && byte <= '9') || ((byte | 0x20) >= 'a' && (byte | 0x20) <= 'z');
+}
+
+class Inspector {
+ public:
+  explicit Inspector(const program::Program& program)
+      : program_(program),
+        table_(program.table()),
+        hidden_by_(table_.transitions().size(), kNoTransition),
+        tried_(table_.transitions().size()),
+        reached_(table_.states().size()) {}
+
+  std::vector<Diagnostic> run() {
+    find_tried_transitions();
+    warn_of_hidden_transitions();
+    find_reached_states();
+    warn_of_unreached_states();
+    warn_of_unanswered_events();
+    warn_of_unused_names();
+    return std::move(warnings_);
+  }
+
+ private:
+  void warn(const Location& where, std::string message) {
+    warnings_.push_back({where.file ? where : program_.scenario.where, std::move(message), Severity::Warning});
+  }
+
+  bool scripts_mention(std::string_view word) const {
+    return std::ranges::any_of(program_.scenario.script_files, [&](const auto& file) {
+      const std::string& text = file->text;
+      for (std::size_t at = text.find(word); at != std::string::npos; at = text.find(word, at + 1)) {
+        if ((at == 0 || !is_word_byte(text[at - 1])) && !is_word_byte(text[at + word.size()])) return true;
+      }
+      return false;
+    });
+  }
+
+  bool scripts_quote(const std::string& name) const {
+    return scripts_mention('"' + name + '"') || scripts_mention('\'' + name + '\'');
+  }
+
+  bool is_certain(TransitionId id) const {
+    const lang::Code& guard = program_.transitions[id].guard;
+    return guard.empty() || guard.source.text == "true";
+  }
+
+  void try_chain(TransitionId id) {
+    for (; id != kNoTransition && !tried_[id]; id = table_.transition(id).otherwise) {
+      tried_[id] = true;
+      if (!is_certain(id)) continue;
+      for (TransitionId later = table_.transition(id).otherwise;
+           later != kNoTransition && hidden_by_[later] == kNoTransition; later = table_.transition(later).otherwise) {
+        hidden_by_[later] = id;
+      }
+      return;
+    }
+  }
+
+  std::optional<Tick> fixed_delay(TransitionId id) const {
+    const lang::Node& delay = program_.transitions[id].delay.tree;
+    return delay.op == lang::Op::Constant ? std::optional(program_.ticks_in(delay.immediate)) : std::nullopt;
+  }
+
+  // A timer that is sure to leave the state cancels all that would fire after it.
+  void try_timers(StateId state) {
+    std::pair<Tick, TransitionId> first_to_leave{kNever, kNoTransition};
+    for (const TransitionId id : table_.state(state).timers) {
+      const fsm::TransitionRow& row = table_.transition(id);
+      if (!is_certain(id) || row.target == kNoState || row.kept == state) continue;
+      if (const std::optional<Tick> delay = fixed_delay(id)) first_to_leave = std::min(first_to_leave, {*delay, id});
+    }
+    for (const TransitionId id : table_.state(state).timers) {
+      tried_[id] = std::pair(fixed_delay(id).value_or(0), id) <= first_to_leave;
+      hidden_by_[id] = first_to_leave.second;
+    }
+  }
+
+  void find_tried_transitions() {
+    for (StateId state = 0; state < reached_.size(); ++state) {
+      try_timers(state);
+      if (table_.state(state).initial != kNoState) continue;
+      try_chain(table_.state(state).first_next);
+      for (EventId event = 0; event < table_.events().size(); ++event) try_chain(table_.answer(state, event));
+    }
+  }
+
+  void warn_of_hidden_transitions() {
+    for (TransitionId id = 0; id < tried_.size(); ++id) {
+      if (tried_[id]) continue;
+      warn(program_.transitions[id].where,
+           fmt::format("this transition of '{}' is never taken: the one at {} always comes first",
+                       table_.state(table_.transition(id).source).full_name,
+                       to_string(program_.transitions[hidden_by_[id]].where)));
+    }
+  }
+
+  // Clients and host programs may spawn any machine, so each one's root is a start.
+  std::vector<StateId> starting_states() const {
+    std::vector<StateId> starts(program_.usage.spawned.begin(), program_.usage.spawned.end());
+    for (const program::SpawnRule& spawn : program_.spawns) starts.push_back(spawn.state);
+    for (StateId state = 0; state < reached_.size(); ++state) {
+      const fsm::StateRow& row = table_.state(state);
+      if (row.parent == kNoState || scripts_quote(row.path) || scripts_quote(row.full_name)) starts.push_back(state);
+    }
+    return starts;
+  }
+
+  void find_reached_states() {
+    std::vector<std::vector<StateId>> targets(reached_.size());
+    for (TransitionId id = 0; id < tried_.size(); ++id) {
+      const fsm::TransitionRow& row = table_.transition(id);
+      if (tried_[id] && row.target != kNoState) targets[row.source].push_back(row.target);
+    }
+    for (std::vector<StateId> waiting = starting_states(); !waiting.empty();) {
+      StateId state = table_.innermost(waiting.back());
+      waiting.pop_back();
+      for (; state != kNoState && !reached_[state]; state = table_.state(state).parent) {
+        reached_[state] = true;
+        waiting.insert(waiting.end(), targets[state].begin(), targets[state].end());
+      }
+    }
+  }
+
+  void warn_of_unreached_states() {
+    for (StateId state = 0; state < reached_.size(); ++state) {
+      const fsm::StateRow& row = table_.state(state);
+      if (reached_[state] || !reached_[row.parent]) continue;
+      warn(program_.states[state].where,
+           fmt::format("the state '{}' is unreachable: nothing leads to it", row.full_name));
+    }
+  }
+
+  void warn_of_unanswered_events() {
+    for (const lang::Usage::Sending& sending : program_.usage.sendings) {
+      if (sending.event < table_.events().size()) continue;
+      const std::string& name = program_.event_name(sending.event);
+      warn(sending.where,
+           fmt::format("the event '{}' is sent, but no state answers it{}", name, suggestion(name, table_.events())));
+    }
+  }
+
+  template <class IsRead>
+  void warn_of_unused(std::string_view kind, const lang::NamedList<lang::Symbol>& symbols, IsRead is_read) {
+    for (std::uint32_t number = 0; number < symbols.size(); ++number) {
+      const lang::Symbol& symbol = symbols[number];
+      if (is_read(number) || scripts_mention(symbol.name)) continue;
+      warn(symbol.where, fmt::format("the {} '{}' is unused: nothing reads it", kind, symbol.name));
+    }
+  }
+
+  void warn_of_unused_names() {
+    const lang::Symbols& symbols = program_.symbols;
+    const lang::Usage& usage = program_.usage;
+    warn_of_unused("param", symbols.params, [&](std::uint32_t param) {
+      return usage.params_read.contains(param) ||
+             (symbols.params[param].name == "sight" && scripts_mention("IsSeeEnemy"));
+    });
+    warn_of_unused("world variable", symbols.world, [&](std::uint32_t variable) {
+      // The classic calls use `catcher`.
+      return usage.world_read.contains(variable) ||
+             (symbols.world[variable].name == "catcher" && program_.scenario.has_scripts);
+    });
+    for (std::size_t machine = 0; machine < symbols.vars.size(); ++machine) {
+      warn_of_unused("variable", symbols.vars[machine], [&](std::uint32_t var) {
+        return usage.vars_read.contains({machine, lang::kFirstVarColumn + var});
+      });
+    }
+  }
+
+  const program::Program& program_;
+  const fsm::Table& table_;
+  std::vector<TransitionId> hidden_by_;  // by TransitionId, where it is not `tried_`
+  std::vector<bool> tried_;              // by TransitionId: in some state, nothing certain comes before it
+  std::vector<bool> reached_;            // by StateId
+  std::vector<Diagnostic> warnings_;
+};
+
+}  // namespace
+
+std::vector<Diagnostic> find_warnings(const program::Program& program) {
+  std::vector<Diagnostic> warnings = Inspector(program).run();
+  sort_diagnostics(warnings);
+  return warnings;
+}
+
+}  // namespace npcsim::inspect

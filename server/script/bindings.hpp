@@ -1,0 +1,43 @@
+// The parts of the library that are written in C++. Each adds its entries to the table on top of the stack.
+#pragma once
+
+#include <initializer_list>
+#include <lua.hpp>
+
+#include "script/sandbox.hpp"
+
+namespace npcsim::script {
+
+// What a call costs of Sandbox::kMaxSteps, so that a loop of slow calls ends about as soon as an empty one.
+inline constexpr std::uint64_t kStepsToQueue = 10;
+inline constexpr std::uint64_t kStepsToLook = 100;
+inline constexpr std::uint64_t kStepsToSearch = 1000;
+
+void add_primitives(lua_State* lua);  // what the repeatable `pairs`, `#` and string functions are made of
+void add_math(lua_State* lua);        // `math`, and the `^` operator
+void add_fields(lua_State* lua);      // NPCs' fields, `world`, `params` and bare names
+void add_vocabulary(lua_State* lua);  // `vocabulary`
+
+// As `#` does, but the same for any two tables with the same contents, holes or not.
+int push_length(lua_State* lua, int index);
+
+// A function that may throw InputError, in the form that Lua can call.
+template <lua_CFunction Function>
+int bound(lua_State* lua) {
+  return translating_exceptions(lua, [lua] { return Function(lua); });
+}
+
+inline void add_functions(lua_State* lua, std::initializer_list<luaL_Reg> functions) {
+  for (const luaL_Reg& function : functions) {
+    lua_pushcfunction(lua, function.func);
+    lua_setfield(lua, -2, function.name);
+  }
+}
+
+inline void add_table(lua_State* lua, const char* name, std::initializer_list<luaL_Reg> functions) {
+  lua_newtable(lua);
+  add_functions(lua, functions);
+  lua_setfield(lua, -2, name);
+}
+
+}  // namespace npcsim::script

@@ -1,0 +1,53 @@
+-- The classic calls, as a thin layer over the vocabulary.
+
+local PIXELS_IN_CELL = 20
+local DEFAULT_SIGHT = 6
+local REACH = math.floor(1.1 * 65536 + 0.5) / 65536 -- 1.1 as a code block reads it
+
+local world, params, is_self = native.world, native.params, native.is_self
+local vocabulary = native.vocabulary
+local distance, sees, go_to, flee = vocabulary.distance, vocabulary.sees, vocabulary.go_to, vocabulary.flee
+local set_state = vocabulary.set_state
+
+local function refuse_other(call)
+  error(string.format("only the NPC that is running can call %s; write self:%s(...)", call, call), 0)
+end
+
+local function check_number(value, call)
+  if type(value) ~= "number" then error(string.format("%s needs a number, not a %s value", call, type(value)), 0) end
+  return value
+end
+
+local npc = native.npc_methods
+
+function npc:SetScriptName(name) set_state(self, name) end
+
+function npc:SetPauseTime(milliseconds) self.think_every = check_number(milliseconds, "SetPauseTime") / 1000 end
+
+function npc:SetSpeed(pixels_a_millisecond)
+  self.speed = check_number(pixels_a_millisecond, "SetSpeed") * 1000 / PIXELS_IN_CELL
+end
+
+function npc:GetPos() return self.here end
+
+function npc:SetWay(position)
+  if not is_self(self) then refuse_other("SetWay") end
+  return go_to(position)
+end
+
+function npc:RunFromEnemy(position)
+  if not is_self(self) then refuse_other("RunFromEnemy") end
+  return flee(position)
+end
+
+function npc:IsSeeEnemy(position)
+  if not is_self(self) then refuse_other("IsSeeEnemy") end
+  return position ~= nil and distance(position) <= (params.sight or DEFAULT_SIGHT) and sees(position)
+end
+
+return {
+  FindNearestNPC = native.nearest_to,
+  GetCatcher = function() return world.catcher end,
+  SetCatcher = function(catcher) world.catcher = catcher end,
+  IsCatch = function(a, b) return distance(a, b) <= REACH end,
+}

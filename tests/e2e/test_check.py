@@ -1,0 +1,96 @@
+"""npcsim check: all errors in one go, and the warnings."""
+import pytest
+from harness import BUILT_INS, npcsim, npcsim_json, refusal, write
+
+MAP = "map = { size = [5, 5] }\n"
+
+
+def warnings_of(text):
+    """Lines count from the first of the text."""
+    return [(problem["line"] - 1, problem["message"]) for problem in npcsim_json("check", write("s.toml", MAP + text))["problems"]]
+
+
+@pytest.mark.parametrize("name", BUILT_INS)
+def test_the_built_ins_pass_strict(name):
+    assert npcsim("check", name, "--strict").stdout == f"{name}: no errors or warnings\n"
+
+
+def test_errors_of_the_file_and_of_its_code_come_together_in_order():
+    path = write("s.toml", MAP + '[machine.m.a]\nthink = """\n  stop()\n  wandr(3)\n"""\ncolr = "#ffffff"\nnext = "b"\n')
+    problems = npcsim_json("check", path, status=2)["problems"]
+    assert [(problem["severity"], problem["line"], problem["column"]) for problem in problems] == [
+        ("error", 5, 3), ("error", 7, 1), ("error", 8, 9)]
+    message = refusal("check", path)
+    assert "s.toml:5:3: " in message and "did you mean 'wander'?\n      wandr(3)\n      ^" in message
+    assert "did you mean 'color'?" in message
+
+
+def test_a_warning_fails_only_strict():
+    path = write("s.toml", MAP + "[machine.m.a]\n[machine.m.b]\n")
+    assert npcsim("check", path).stdout.startswith("s.toml:3:12: warning: the state 'm.b' is unreachable")
+    npcsim("check", path, "--strict", status=1)
+
+
+def test_unreachable_states_are_named_at_their_outermost():
+    found = warnings_of("""[machine.m.a]
+        on.go = "b.second"
+        [machine.m.b.first]
+        [machine.m.b.second]
+        [machine.m.island.x]
+        next = "isle"
+        [machine.m.isle]
+        next = "island"
+        [machine.m.spawned]
+        [[spawn]]
+        machine = "m"
+        state = "spawned"
+    """)
+    assert [message.split("'")[1] for _, message in found] == ["m.b.first", "m.island", "m.isle"]
+
+
+def test_hidden_transitions_point_at_what_hides_them():
+    found = warnings_of("""[machine.m]
+        on.all = "a"
+        on.some = "a"
+        [machine.m.a]
+        on.all = [{ when = "x > 1", to = "a" }, { to = "b" },
+                  { when = "x > 2", to = "a" }]
+        on.some = "b"
+        [machine.m.b]
+        on.all = "a"
+        after = [{ delay = "2s", to = "a" }, { every = "1s", do = "stop()" },
+                 { delay = "3s", to = "b" }]
+    """)
+    assert [line for line, _ in found] == [2, 6, 11]
+    assert all("is never taken" in message for _, message in found)
+    assert "s.toml:6:" in found[1][1] and "s.toml:11:" in found[2][1]
+
+
+def test_unanswered_events_and_unused_names():
+    found = warnings_of("""[params]
+        used = 1
+        spare = 2
+        [world]
+        alarm = false
+        [machine.m]
+        vars = { read = 0, written = 0 }
+        think = "written = read + used; world.alarm = true; raise(pign); raise(ping)"
+        on.ping = { do = "stop()" }
+        [[input]]
+        at = "1s"
+        to = "m"
+        event = "lost"
+    """)
+    assert found == [
+        (3, "the param 'spare' is unused: nothing reads it"),
+        (5, "the world variable 'alarm' is unused: nothing reads it"),
+        (7, "the variable 'written' is unused: nothing reads it"),
+        (8, "the event 'pign' is sent, but no state answers it; did you mean 'ping'?"),
+        (13, "the event 'lost' is sent, but no state answers it"),
+    ]
+
+
+def test_what_a_script_names_counts_as_used():
+    write("m.lua", "function a(self) set_state(self, 'b') end\nfunction b(self) print(self.health) end\nfunction c() end")
+    found = warnings_of('[machine.m]\nscript = "m.lua"\nvars = { health = 1, heal = 1 }')
+    assert [message.split("'")[1] for _, message in found] == ["m.c", "heal"]

@@ -1,0 +1,1 @@
+npcsim_tests(script THREADED LINK npcsim_load PkgConfig::NPCSIM_LUA)
