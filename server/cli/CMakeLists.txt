@@ -2,7 +2,7 @@ find_package(CLI11 REQUIRED)
 find_package(spdlog REQUIRED)
 
 set(uses "")
-foreach(layer core fsm nav lang program sim script load inspect api replay verify net)
+foreach(layer core fsm nav lang program sim script load inspect replay verify net)
   if(TARGET npcsim_${layer})
     list(APPEND uses ${layer})
   endif()
