@@ -16,6 +16,13 @@ function(npcsim_compile_options target)
   endif()
 endfunction()
 
+# A file that Highway compiles once for each vector target, by including it again.
+function(npcsim_vector_source file)
+  # Highway 1.0.3 reads HWY_BASELINE without defining it, which breaks -march=native from Ice Lake on.
+  set_source_files_properties(${file} PROPERTIES
+    SKIP_UNITY_BUILD_INCLUSION ON COMPILE_DEFINITIONS HWY_BASELINE=HWY_BASELINE_TARGETS)
+endfunction()
+
 # npcsim_layer(NAME [HOT] [USES layers...] [PUBLIC libraries...] [PRIVATE libraries...] [EXCLUDE files...])
 # Makes npcsim_NAME from the current folder; its headers are included as "NAME/file.hpp".
 # HOT marks code on the tick's path, which NPCSIM_HOT_FLAGS can optimise in an otherwise quick build.
