@@ -2,7 +2,6 @@
 #include "replay/frames.hpp"
 
 #include <fmt/core.h>
-#include <google/protobuf/message_lite.h>
 #include <zlib.h>
 #include <zstd.h>
 

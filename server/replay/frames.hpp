@@ -1,6 +1,8 @@
 // A recording's container: a preamble, then frames that each carry one checksummed, perhaps compressed message.
 #pragma once
 
+#include <google/protobuf/message_lite.h>
+
 #include <cstdint>
 #include <optional>
 #include <stdexcept>
@@ -8,10 +10,6 @@
 #include <string_view>
 
 #include "replay/file.hpp"
-
-namespace google::protobuf {
-class MessageLite;
-}
 
 namespace npcsim::replay {
 
