@@ -1,4 +1,6 @@
 # Serves a scenario to this machine's port 7447. First put a token in the file docker/token.
+name: npcsim
+
 services:
   npcsim:
     build:

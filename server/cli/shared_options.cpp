@@ -62,7 +62,8 @@ void declare_layer(Usage& usage, std::string& layer) {
 }
 
 void declare_scenario(Usage& usage, std::string& scenario) {
-  usage.positional("SCENARIO", scenario, "A built-in's name, a .toml file or a .csv transition table");
+  usage.positional("SCENARIO", scenario,
+                   "A built-in's name, a .toml file, a folder with scenario.toml, or a .csv table");
 }
 
 void declare_scenario_options(Usage& usage, ScenarioOptions& options) {

@@ -8,6 +8,13 @@ install(DIRECTORY proto/python DESTINATION ${CMAKE_INSTALL_DATADIR}/npcsim/proto
   PATTERN __pycache__ EXCLUDE PATTERN *.egg-info EXCLUDE PATTERN build EXCLUDE)
 install(FILES README.md TYPE DOC COMPONENT server)
 install(DIRECTORY docs TYPE DOC COMPONENT server)
+# The manual links to these as it finds them in the checkout.
+cmake_path(RELATIVE_PATH CMAKE_INSTALL_FULL_DATADIR BASE_DIRECTORY ${CMAKE_INSTALL_FULL_DOCDIR} OUTPUT_VARIABLE data)
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/links)
+foreach(folder proto scenarios)
+  file(CREATE_LINK ${data}/npcsim/${folder} ${PROJECT_BINARY_DIR}/links/${folder} SYMBOLIC)
+  install(FILES ${PROJECT_BINARY_DIR}/links/${folder} TYPE DOC COMPONENT server)
+endforeach()
 
 # The program writes these itself, so they cannot go out of date.
 if(NOT CMAKE_CROSSCOMPILING)
