@@ -42,7 +42,7 @@ Breakpoint::Breakpoint(proto::Breakpoint asked, const sim::World& world) : asked
 void Breakpoint::renumber(const Renumbering& renumbering, const sim::World& world) {
   if (asked_.has_takes_transition()) asked_.set_takes_transition(renumbering.transitions[asked_.takes_transition()]);
   compile(world);
-  count_.reset();
+  entries_.reset();
 }
 
 std::optional<NpcId> Breakpoint::check(const sim::World& world) {
@@ -75,9 +75,6 @@ std::string Breakpoint::compile_transition(const program::Program& program) cons
     throw InputError(fmt::format("there is no transition {}", asked_.takes_transition()));
   }
   const fsm::TransitionRow& row = table.transition(asked_.takes_transition());
-  if (row.target == kNoState && asked_.has_npc()) {
-    throw InputError("a breakpoint on a transition without a target is for all NPCs");
-  }
   return fmt::format(" takes {}{}{} ({})", table.state(row.source).full_name, row.target == kNoState ? "" : " -> ",
                      row.target == kNoState ? "" : table.state(row.target).path,
                      sim::cause_of(program, {.transition = asked_.takes_transition()}));
@@ -112,27 +109,31 @@ std::string Breakpoint::compile_expectation(const program::Program& program) con
 }
 
 std::optional<NpcId> Breakpoint::who_entered(const sim::World& world) {
-  const std::optional<std::uint64_t> rise = rise_to(world.entered()[state_]);
-  if (rise == 0) return std::nullopt;
+  const std::uint64_t entries = world.entered()[state_];
+  const std::optional<std::uint64_t> before = std::exchange(entries_, entries);
+  if (before == entries) return std::nullopt;
   std::uint64_t by_transition = 0;
   for (const sim::TransitionRecord& record : world.transitions()) {
     if (!enters(world.program()->table(), record, state_)) continue;
     if (concerns(record.npc)) return record.npc;
     ++by_transition;
   }
-  if (rise.value_or(0) <= by_transition) return std::nullopt;
+  // Entries that no transition explains are births.
+  if (!before || entries <= *before + by_transition) return std::nullopt;
   const NpcId newborn = youngest_in(world, state_);
   return concerns(newborn) ? std::optional(newborn) : std::nullopt;
 }
 
-std::optional<NpcId> Breakpoint::who_took(const sim::World& world) {
-  const std::optional<std::uint64_t> rise = rise_to(world.taken()[asked_.takes_transition()]);
-  if (rise == 0) return std::nullopt;
-  for (const sim::TransitionRecord& record : world.transitions()) {
-    if (record.transition == asked_.takes_transition() && concerns(record.npc)) return record.npc;
-  }
-  // One without a target is counted, but not logged.
-  return rise && !asked_.has_npc() ? std::optional(kNoNpc) : std::nullopt;
+std::optional<NpcId> Breakpoint::who_took(const sim::World& world) const {
+  NpcId lowest = kNoNpc;
+  const auto search = [&](const auto& records) {
+    for (const auto& record : records) {
+      if (record.transition == asked_.takes_transition() && concerns(record.npc)) lowest = std::min(lowest, record.npc);
+    }
+  };
+  search(world.transitions());
+  search(world.actions());
+  return lowest == kNoNpc ? std::nullopt : std::optional(lowest);
 }
 
 std::optional<NpcId> Breakpoint::who_turned_true(const sim::World& world) {
@@ -143,11 +144,6 @@ std::optional<NpcId> Breakpoint::who_turned_true(const sim::World& world) {
     if (!std::binary_search(held.begin(), held.end(), subject)) return subject;
   }
   return std::nullopt;
-}
-
-std::optional<std::uint64_t> Breakpoint::rise_to(std::uint64_t count) {
-  const std::optional<std::uint64_t> before = std::exchange(count_, count);
-  return before ? std::optional(count - std::min(*before, count)) : std::nullopt;
 }
 
 std::vector<NpcId> Breakpoint::subjects(const sim::World& world) const {

@@ -31,15 +31,13 @@ class Breakpoint {
 
   bool concerns(NpcId npc) const { return !asked_.has_npc() || asked_.npc() == npc; }
   std::optional<NpcId> who_entered(const sim::World& world);
-  std::optional<NpcId> who_took(const sim::World& world);
+  std::optional<NpcId> who_took(const sim::World& world) const;
   std::optional<NpcId> who_turned_true(const sim::World& world);
-  // Unknown at the first check under these rules.
-  std::optional<std::uint64_t> rise_to(std::uint64_t count);
   std::vector<NpcId> subjects(const sim::World& world) const;
 
   proto::Breakpoint asked_;
   StateId state_ = kNoState;
-  std::optional<std::uint64_t> count_;  // the world's entries into the state, or takings of the transition
+  std::optional<std::uint64_t> entries_;  // into the state, at the last check under these rules
   std::optional<lang::Selector> selector_;
   lang::Code condition_;
   std::vector<NpcId> holding_;  // those for whom the condition held; kNoNpc for the world

@@ -132,6 +132,7 @@ void Behaviour::take(TransitionId transition) {
   worker_.taken.add(transition);
   if (row.target == kNoState) {
     run(program_.transitions[transition].action);
+    if (engine_.options.log_transitions) worker_.actions.push_back({id(), transition});
   } else {
     change_state(row.kept, row.target, transition);
   }

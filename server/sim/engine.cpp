@@ -51,6 +51,7 @@ void Engine::adopt(std::shared_ptr<const program::Program> rules) {
   failure.reset();
   stopped = nullptr;
   transitions.clear();
+  actions.clear();
   remarks.clear();
   messages.clear();
 }

@@ -67,6 +67,7 @@ void gather_failures(Engine& engine) {
 
 void begin_tick(Engine& engine) {
   engine.transitions.clear();
+  engine.actions.clear();
   engine.remarks.clear();
   engine.messages.clear();
   engine.late_deliveries.clear();
@@ -83,6 +84,7 @@ void merge_workers(Engine& engine) {
   gather_by_id(engine, &Worker::transitions, engine.transitions);
   gather_by_id(engine, &Worker::remarks, engine.remarks);
   gather_by_id(engine, &Worker::messages, engine.messages);
+  gather(engine, &Worker::actions, engine.actions);
   gather(engine, &Worker::writes, engine.writes);
   gather(engine, &Worker::late_deliveries, engine.late_deliveries);
   gather_events(engine);

@@ -29,6 +29,12 @@ struct TransitionRecord {
   TransitionId transition = kNoTransition;  // none if a script chose the state
 };
 
+// A transition without a target.
+struct ActionRecord {
+  NpcId npc = kNoNpc;
+  TransitionId transition = kNoTransition;
+};
+
 struct NamedValue {
   std::string name;
   Value value;

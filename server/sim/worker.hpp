@@ -81,6 +81,7 @@ struct alignas(128) Worker {
   std::uint64_t transition_count = 0;
 
   std::vector<TransitionRecord> transitions;
+  std::vector<ActionRecord> actions;
   std::vector<Remark> remarks;
   std::vector<Message> messages;
 

@@ -145,6 +145,7 @@ std::vector<NpcId> World::select(const lang::Selector& selector) const {
 }
 
 std::span<const TransitionRecord> World::transitions() const { return engine_->transitions; }
+std::span<const ActionRecord> World::actions() const { return engine_->actions; }
 std::span<const Remark> World::remarks() const { return engine_->remarks; }
 std::span<const Message> World::messages() const { return engine_->messages; }
 std::span<const Cell> World::changed_cells() const { return engine_->terrain.changed_cells(); }

@@ -77,6 +77,7 @@ class World {
 
   // Of the last tick alone.
   std::span<const TransitionRecord> transitions() const;  // in the order taken, while they are logged
+  std::span<const ActionRecord> actions() const;          // in no order, while transitions are logged
   std::span<const Remark> remarks() const;                // on watched NPCs
   std::span<const Message> messages() const;
   std::span<const Cell> changed_cells() const;  // in `walls` or `open_cells`; read both anew after a reload or restore
