@@ -11,6 +11,8 @@ namespace {
 
 // However many requests wait, a due tick runs after this, and the request in hand.
 constexpr Micros kRequestTime = 2000;
+// A snapshot waits this long for the next tick. It is then fresh, and is encoded while the workers are idle.
+constexpr Micros kSnapshotPatience = 25'000;
 constexpr Micros kFlushInterval = 250'000;
 constexpr Micros kOverloadWarningInterval = 30 * kMicrosPerSecond;
 // Clients get a hundred of the scripts' prints a second. The log gets them all.
@@ -47,14 +49,16 @@ Micros Host::work() {
   const Micros start = clock_();
   while (serve_one_round(start + kRequestTime)) {
   }
-  if (!done() && tick_is_due(clock_())) {
+  const bool ticking = !done() && tick_is_due(clock_());
+  if (ticking) {
     if (!stepping_) audience_.send();
     run_tick();
   }
   if (!run_.timeline().failed()) run_error_ = nullptr;
   if (run_error_ && !audience_.has_controller()) finish();
   announce();
-  audience_.offer_to_ready(run_, actual_speed());
+  const bool tick_is_near = !status_.paused() && pacer_.due() < start + kSnapshotPatience;
+  if (ticking || !tick_is_near) audience_.offer_to_ready(run_, actual_speed());
   audience_.send();
   if (start >= next_flush_) {
     run_.flush_recording();

@@ -17,6 +17,17 @@ std::size_t journal_capacity(std::size_t npcs) {
 
 bool is_spawn(const sim::Command& command) { return std::holds_alternative<sim::SpawnNpc>(command); }
 
+// The tick would pass over such a spawn, and the ids promised for it and for later ones would be wrong.
+void refuse_spawn_on_queued_wall(const sim::Command& command, std::span<const sim::Command> queued) {
+  if (!is_spawn(command)) return;
+  const Cell cell = cell_of(std::get<sim::SpawnNpc>(command).place);
+  bool walled = false;
+  for (const sim::Command& earlier : queued) {
+    if (const auto* set = std::get_if<sim::SetWall>(&earlier); set && set->cell == cell) walled = set->wall;
+  }
+  if (walled) throw InputError(fmt::format("cell ({}, {}) is about to become a wall", cell.x, cell.y));
+}
+
 }  // namespace
 
 Run::Run(replay::Timeline& timeline, Log notify)
@@ -61,8 +72,10 @@ void Run::apply(proto::Command command, proto::Reply& reply) {
   }
   if (command.has_set_variable()) resolve_expression(*command.mutable_set_variable()->mutable_value());
   if (command.has_set_world_variable()) resolve_expression(*command.mutable_set_world_variable()->mutable_value());
+  const sim::Command decoded = replay::decode(command);
+  if (timeline_.tick() == timeline_.last_tick()) refuse_spawn_on_queued_wall(decoded, timeline_.queued());
   change([&] {
-    if (const auto refusal = timeline_.submit(replay::decode(command))) throw InputError(*refusal);
+    if (const auto refusal = timeline_.submit(decoded)) throw InputError(*refusal);
   });
   if (command.has_spawn()) {
     const auto spawns = std::count_if(timeline_.queued().begin(), timeline_.queued().end(), is_spawn);

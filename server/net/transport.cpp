@@ -53,6 +53,8 @@ void tune(Tcp::socket& socket) {
   set(IPPROTO_TCP, TCP_KEEPCNT, 3);
 }
 
+}  // namespace
+
 class Connection : public std::enable_shared_from_this<Connection> {
  public:
   Connection(Tcp::socket socket, Session session, std::function<void()> on_end)
@@ -126,8 +128,6 @@ class Connection : public std::enable_shared_from_this<Connection> {
   std::string sending_;
   std::optional<Micros> wake_time_;
 };
-
-}  // namespace
 
 class Transport::Listener {
  public:
