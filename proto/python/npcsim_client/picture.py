@@ -1,0 +1,112 @@
+"""What a client knows of the world, built from scenes and snapshots as world.proto describes them."""
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from enum import Enum
+
+from . import world_pb2 as world
+from .values import Point
+
+
+class Ground(Enum):
+    OPEN = "open"
+    WALL = "wall"
+    HELD = "held"  # by an NPC, such as a shut door
+
+
+@dataclass(slots=True)
+class Npc:
+    id: int
+    state: str  # in full: "tag.escapee.go"
+    x: float
+    y: float
+
+    @property
+    def position(self) -> Point:
+        return Point(self.x, self.y)
+
+    def is_in(self, state: str) -> bool:
+        """Whether it is in that machine or state, or in one of its children."""
+        return self.state == state or self.state.startswith(state + ".")
+
+
+class Picture:
+    def __init__(self) -> None:
+        self.scene = world.Scene()
+        self.snapshot = world.Snapshot()  # the last one
+        self.npcs: dict[int, Npc] = {}  # those in view, in id order; none while the snapshot has a density
+        self._changed_ground: dict[int, Ground] = {}
+
+    @property
+    def population(self) -> dict[str, int]:
+        """The number of NPCs in each state, over the whole world."""
+        return {state.name: count for state, count in zip(self.scene.states, self.snapshot.population)}
+
+    def ground(self, x: int, y: int) -> Ground:
+        size = self.scene.walls.area
+        if not (0 <= x < size.width and 0 <= y < size.height):
+            return Ground.WALL
+        wall = self.scene.walls.bits[y * ((size.width + 7) // 8) + x // 8] >> x % 8 & 1
+        return self._changed_ground.get(y * size.width + x, Ground.WALL if wall else Ground.OPEN)
+
+    def density(self) -> Iterator[tuple[str, int, int, int]]:
+        """The state, the bin's first cell (x and y) and the count, for each bin of the density that is not empty."""
+        density = self.snapshot.density
+        for layer in density.layers:
+            index = 0
+            counts = iter(layer.counts)
+            for count in counts:
+                if count:
+                    row, column = divmod(index, density.columns)
+                    yield (self.scene.states[layer.state].name, density.x + column * density.bin_size,
+                           density.y + row * density.bin_size, count)
+                index += 1 if count else next(counts)
+
+    def apply_scene(self, scene: world.Scene) -> None:
+        if not scene.HasField("walls"):
+            scene.walls.CopyFrom(self.scene.walls)
+        self.scene = scene
+        self.snapshot = world.Snapshot()
+        self.npcs = {}
+
+    def apply_snapshot(self, snapshot: world.Snapshot) -> None:
+        self.snapshot = snapshot
+        if snapshot.keyframe:
+            self._changed_ground = {}
+        if snapshot.keyframe or snapshot.HasField("density"):
+            self.npcs = {}
+        self._apply_npcs(snapshot.npcs, 2.0 ** -snapshot.precision)
+        self._changed_ground.update(dict.fromkeys(snapshot.cells.opened, Ground.OPEN))
+        self._changed_ground.update(dict.fromkeys(snapshot.cells.walled, Ground.WALL))
+        self._changed_ground.update(dict.fromkeys(snapshot.cells.held, Ground.HELD))
+
+    def _apply_npcs(self, changes: world.NpcChanges, unit: float) -> None:
+        before = list(self.npcs.values())
+        states = self.scene.states
+        _move(before, iter(changes.moves), unit)
+        for npc, state in zip(_named_by(changes.changed_skips, before), changes.changed_states):
+            npc.state = states[state].name
+        for npc in _named_by(changes.removed_skips, before):
+            del self.npcs[npc.id]
+
+        area = self.snapshot.area
+        npc_id = 0
+        for gap, x, y, state in zip(changes.added_ids, changes.added_x, changes.added_y, changes.added_states):
+            npc_id += gap
+            self.npcs[npc_id] = Npc(npc_id, states[state].name, area.x + x * unit, area.y + y * unit)
+        if changes.added_ids:
+            self.npcs = dict(sorted(self.npcs.items()))
+
+
+def _named_by(skips: Iterable[int], npcs: list[Npc]) -> Iterator[Npc]:
+    index = -1
+    for skip in skips:
+        index += skip + 1
+        yield npcs[index]
+
+
+def _move(npcs: list[Npc], moves: Iterator[int], unit: float) -> None:
+    index = -1
+    for first, dy in zip(moves, moves):
+        index += 1 + (next(moves) if first & 1 else 0)
+        npcs[index].x += (first >> 1) * unit
+        npcs[index].y += dy * unit

@@ -1,0 +1,338 @@
+# Written by ../generate.
+# mypy: ignore-errors
+from npcsim_client import commands_pb2 as _commands_pb2
+from npcsim_client import world_pb2 as _world_pb2
+from google.protobuf.internal import containers as _containers
+from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
+from google.protobuf import descriptor as _descriptor
+from google.protobuf import message as _message
+from typing import ClassVar as _ClassVar, Iterable as _Iterable, Mapping as _Mapping, Optional as _Optional, Union as _Union
+
+DESCRIPTOR: _descriptor.FileDescriptor
+
+class Breakpoint(_message.Message):
+    __slots__ = ["condition", "enters_state", "expectation_fails", "id", "npc", "takes_transition", "text"]
+    class Condition(_message.Message):
+        __slots__ = ["expression", "subjects"]
+        EXPRESSION_FIELD_NUMBER: _ClassVar[int]
+        SUBJECTS_FIELD_NUMBER: _ClassVar[int]
+        expression: str
+        subjects: str
+        def __init__(self, expression: _Optional[str] = ..., subjects: _Optional[str] = ...) -> None: ...
+    CONDITION_FIELD_NUMBER: _ClassVar[int]
+    ENTERS_STATE_FIELD_NUMBER: _ClassVar[int]
+    EXPECTATION_FAILS_FIELD_NUMBER: _ClassVar[int]
+    ID_FIELD_NUMBER: _ClassVar[int]
+    NPC_FIELD_NUMBER: _ClassVar[int]
+    TAKES_TRANSITION_FIELD_NUMBER: _ClassVar[int]
+    TEXT_FIELD_NUMBER: _ClassVar[int]
+    condition: Breakpoint.Condition
+    enters_state: str
+    expectation_fails: str
+    id: int
+    npc: int
+    takes_transition: int
+    text: str
+    def __init__(self, id: _Optional[int] = ..., npc: _Optional[int] = ..., enters_state: _Optional[str] = ..., takes_transition: _Optional[int] = ..., condition: _Optional[_Union[Breakpoint.Condition, _Mapping]] = ..., expectation_fails: _Optional[str] = ..., text: _Optional[str] = ...) -> None: ...
+
+class ClientMessage(_message.Message):
+    __slots__ = ["hello", "request"]
+    HELLO_FIELD_NUMBER: _ClassVar[int]
+    REQUEST_FIELD_NUMBER: _ClassVar[int]
+    hello: Hello
+    request: Request
+    def __init__(self, hello: _Optional[_Union[Hello, _Mapping]] = ..., request: _Optional[_Union[Request, _Mapping]] = ...) -> None: ...
+
+class Evaluate(_message.Message):
+    __slots__ = ["expression", "npc"]
+    EXPRESSION_FIELD_NUMBER: _ClassVar[int]
+    NPC_FIELD_NUMBER: _ClassVar[int]
+    expression: str
+    npc: int
+    def __init__(self, expression: _Optional[str] = ..., npc: _Optional[int] = ...) -> None: ...
+
+class GetChart(_message.Message):
+    __slots__ = []
+    def __init__(self) -> None: ...
+
+class GetSummary(_message.Message):
+    __slots__ = []
+    def __init__(self) -> None: ...
+
+class Goodbye(_message.Message):
+    __slots__ = ["reason", "text"]
+    class Reason(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+        __slots__ = []
+    BAD_MESSAGE: Goodbye.Reason
+    BAD_TOKEN: Goodbye.Reason
+    BAD_VERSION: Goodbye.Reason
+    FULL: Goodbye.Reason
+    OTHER: Goodbye.Reason
+    REASON_FIELD_NUMBER: _ClassVar[int]
+    STOPPED: Goodbye.Reason
+    TEXT_FIELD_NUMBER: _ClassVar[int]
+    reason: Goodbye.Reason
+    text: str
+    def __init__(self, reason: _Optional[_Union[Goodbye.Reason, str]] = ..., text: _Optional[str] = ...) -> None: ...
+
+class Halt(_message.Message):
+    __slots__ = ["breakpoint_id", "cause", "npc", "number", "position", "text", "tick"]
+    class Cause(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+        __slots__ = []
+    BREAKPOINT: Halt.Cause
+    BREAKPOINT_ID_FIELD_NUMBER: _ClassVar[int]
+    CAUSE_FIELD_NUMBER: _ClassVar[int]
+    END: Halt.Cause
+    NPC_FIELD_NUMBER: _ClassVar[int]
+    NUMBER_FIELD_NUMBER: _ClassVar[int]
+    POSITION_FIELD_NUMBER: _ClassVar[int]
+    RUN_ERROR: Halt.Cause
+    TEXT_FIELD_NUMBER: _ClassVar[int]
+    TICK_FIELD_NUMBER: _ClassVar[int]
+    breakpoint_id: int
+    cause: Halt.Cause
+    npc: int
+    number: int
+    position: _commands_pb2.Point
+    text: str
+    tick: int
+    def __init__(self, number: _Optional[int] = ..., cause: _Optional[_Union[Halt.Cause, str]] = ..., tick: _Optional[int] = ..., text: _Optional[str] = ..., breakpoint_id: _Optional[int] = ..., npc: _Optional[int] = ..., position: _Optional[_Union[_commands_pb2.Point, _Mapping]] = ...) -> None: ...
+
+class Hello(_message.Message):
+    __slots__ = ["max_version", "min_version", "name", "read_only", "token"]
+    MAX_VERSION_FIELD_NUMBER: _ClassVar[int]
+    MIN_VERSION_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    READ_ONLY_FIELD_NUMBER: _ClassVar[int]
+    TOKEN_FIELD_NUMBER: _ClassVar[int]
+    max_version: int
+    min_version: int
+    name: str
+    read_only: bool
+    token: bytes
+    def __init__(self, min_version: _Optional[int] = ..., max_version: _Optional[int] = ..., token: _Optional[bytes] = ..., name: _Optional[str] = ..., read_only: bool = ...) -> None: ...
+
+class Inspect(_message.Message):
+    __slots__ = ["npc", "sight_radius"]
+    NPC_FIELD_NUMBER: _ClassVar[int]
+    SIGHT_RADIUS_FIELD_NUMBER: _ClassVar[int]
+    npc: int
+    sight_radius: int
+    def __init__(self, npc: _Optional[int] = ..., sight_radius: _Optional[int] = ...) -> None: ...
+
+class Notice(_message.Message):
+    __slots__ = ["level", "text", "tick"]
+    class Level(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+        __slots__ = []
+    FAILURE: Notice.Level
+    INFO: Notice.Level
+    LEVEL_FIELD_NUMBER: _ClassVar[int]
+    TEXT_FIELD_NUMBER: _ClassVar[int]
+    TICK_FIELD_NUMBER: _ClassVar[int]
+    WARNING: Notice.Level
+    level: Notice.Level
+    text: str
+    tick: int
+    def __init__(self, level: _Optional[_Union[Notice.Level, str]] = ..., tick: _Optional[int] = ..., text: _Optional[str] = ...) -> None: ...
+
+class Pause(_message.Message):
+    __slots__ = []
+    def __init__(self) -> None: ...
+
+class Ping(_message.Message):
+    __slots__ = []
+    def __init__(self) -> None: ...
+
+class RemoveBreakpoint(_message.Message):
+    __slots__ = ["id"]
+    ID_FIELD_NUMBER: _ClassVar[int]
+    id: int
+    def __init__(self, id: _Optional[int] = ...) -> None: ...
+
+class Reply(_message.Message):
+    __slots__ = ["breakpoint_id", "chart", "error", "id", "inspection", "selection", "spawned_npc", "summary", "tick", "value"]
+    BREAKPOINT_ID_FIELD_NUMBER: _ClassVar[int]
+    CHART_FIELD_NUMBER: _ClassVar[int]
+    ERROR_FIELD_NUMBER: _ClassVar[int]
+    ID_FIELD_NUMBER: _ClassVar[int]
+    INSPECTION_FIELD_NUMBER: _ClassVar[int]
+    SELECTION_FIELD_NUMBER: _ClassVar[int]
+    SPAWNED_NPC_FIELD_NUMBER: _ClassVar[int]
+    SUMMARY_FIELD_NUMBER: _ClassVar[int]
+    TICK_FIELD_NUMBER: _ClassVar[int]
+    VALUE_FIELD_NUMBER: _ClassVar[int]
+    breakpoint_id: int
+    chart: _world_pb2.Chart
+    error: str
+    id: int
+    inspection: _world_pb2.Inspection
+    selection: Selection
+    spawned_npc: int
+    summary: Summary
+    tick: int
+    value: _world_pb2.NamedValue
+    def __init__(self, id: _Optional[int] = ..., error: _Optional[str] = ..., tick: _Optional[int] = ..., inspection: _Optional[_Union[_world_pb2.Inspection, _Mapping]] = ..., value: _Optional[_Union[_world_pb2.NamedValue, _Mapping]] = ..., selection: _Optional[_Union[Selection, _Mapping]] = ..., chart: _Optional[_Union[_world_pb2.Chart, _Mapping]] = ..., summary: _Optional[_Union[Summary, _Mapping]] = ..., spawned_npc: _Optional[int] = ..., breakpoint_id: _Optional[int] = ...) -> None: ...
+
+class Request(_message.Message):
+    __slots__ = ["add_breakpoint", "command", "evaluate", "get_chart", "get_summary", "id", "inspect", "pause", "ping", "remove_breakpoint", "resume", "seek", "select", "set_speed", "step", "view", "with_snapshot"]
+    ADD_BREAKPOINT_FIELD_NUMBER: _ClassVar[int]
+    COMMAND_FIELD_NUMBER: _ClassVar[int]
+    EVALUATE_FIELD_NUMBER: _ClassVar[int]
+    GET_CHART_FIELD_NUMBER: _ClassVar[int]
+    GET_SUMMARY_FIELD_NUMBER: _ClassVar[int]
+    ID_FIELD_NUMBER: _ClassVar[int]
+    INSPECT_FIELD_NUMBER: _ClassVar[int]
+    PAUSE_FIELD_NUMBER: _ClassVar[int]
+    PING_FIELD_NUMBER: _ClassVar[int]
+    REMOVE_BREAKPOINT_FIELD_NUMBER: _ClassVar[int]
+    RESUME_FIELD_NUMBER: _ClassVar[int]
+    SEEK_FIELD_NUMBER: _ClassVar[int]
+    SELECT_FIELD_NUMBER: _ClassVar[int]
+    SET_SPEED_FIELD_NUMBER: _ClassVar[int]
+    STEP_FIELD_NUMBER: _ClassVar[int]
+    VIEW_FIELD_NUMBER: _ClassVar[int]
+    WITH_SNAPSHOT_FIELD_NUMBER: _ClassVar[int]
+    add_breakpoint: Breakpoint
+    command: _commands_pb2.Command
+    evaluate: Evaluate
+    get_chart: GetChart
+    get_summary: GetSummary
+    id: int
+    inspect: Inspect
+    pause: Pause
+    ping: Ping
+    remove_breakpoint: RemoveBreakpoint
+    resume: Resume
+    seek: Seek
+    select: Select
+    set_speed: SetSpeed
+    step: Step
+    view: View
+    with_snapshot: bool
+    def __init__(self, id: _Optional[int] = ..., with_snapshot: bool = ..., ping: _Optional[_Union[Ping, _Mapping]] = ..., view: _Optional[_Union[View, _Mapping]] = ..., inspect: _Optional[_Union[Inspect, _Mapping]] = ..., evaluate: _Optional[_Union[Evaluate, _Mapping]] = ..., select: _Optional[_Union[Select, _Mapping]] = ..., get_chart: _Optional[_Union[GetChart, _Mapping]] = ..., get_summary: _Optional[_Union[GetSummary, _Mapping]] = ..., pause: _Optional[_Union[Pause, _Mapping]] = ..., resume: _Optional[_Union[Resume, _Mapping]] = ..., step: _Optional[_Union[Step, _Mapping]] = ..., set_speed: _Optional[_Union[SetSpeed, _Mapping]] = ..., seek: _Optional[_Union[Seek, _Mapping]] = ..., command: _Optional[_Union[_commands_pb2.Command, _Mapping]] = ..., add_breakpoint: _Optional[_Union[Breakpoint, _Mapping]] = ..., remove_breakpoint: _Optional[_Union[RemoveBreakpoint, _Mapping]] = ...) -> None: ...
+
+class Resume(_message.Message):
+    __slots__ = []
+    def __init__(self) -> None: ...
+
+class Seek(_message.Message):
+    __slots__ = ["tick"]
+    TICK_FIELD_NUMBER: _ClassVar[int]
+    tick: int
+    def __init__(self, tick: _Optional[int] = ...) -> None: ...
+
+class Select(_message.Message):
+    __slots__ = ["limit", "selector"]
+    LIMIT_FIELD_NUMBER: _ClassVar[int]
+    SELECTOR_FIELD_NUMBER: _ClassVar[int]
+    limit: int
+    selector: str
+    def __init__(self, selector: _Optional[str] = ..., limit: _Optional[int] = ...) -> None: ...
+
+class Selection(_message.Message):
+    __slots__ = ["npcs", "total"]
+    NPCS_FIELD_NUMBER: _ClassVar[int]
+    TOTAL_FIELD_NUMBER: _ClassVar[int]
+    npcs: _containers.RepeatedScalarFieldContainer[int]
+    total: int
+    def __init__(self, npcs: _Optional[_Iterable[int]] = ..., total: _Optional[int] = ...) -> None: ...
+
+class ServerMessage(_message.Message):
+    __slots__ = ["goodbye", "notice", "reply", "scene", "snapshot", "status", "welcome"]
+    GOODBYE_FIELD_NUMBER: _ClassVar[int]
+    NOTICE_FIELD_NUMBER: _ClassVar[int]
+    REPLY_FIELD_NUMBER: _ClassVar[int]
+    SCENE_FIELD_NUMBER: _ClassVar[int]
+    SNAPSHOT_FIELD_NUMBER: _ClassVar[int]
+    STATUS_FIELD_NUMBER: _ClassVar[int]
+    WELCOME_FIELD_NUMBER: _ClassVar[int]
+    goodbye: Goodbye
+    notice: Notice
+    reply: Reply
+    scene: _world_pb2.Scene
+    snapshot: _world_pb2.Snapshot
+    status: Status
+    welcome: Welcome
+    def __init__(self, welcome: _Optional[_Union[Welcome, _Mapping]] = ..., goodbye: _Optional[_Union[Goodbye, _Mapping]] = ..., scene: _Optional[_Union[_world_pb2.Scene, _Mapping]] = ..., status: _Optional[_Union[Status, _Mapping]] = ..., snapshot: _Optional[_Union[_world_pb2.Snapshot, _Mapping]] = ..., reply: _Optional[_Union[Reply, _Mapping]] = ..., notice: _Optional[_Union[Notice, _Mapping]] = ...) -> None: ...
+
+class SetSpeed(_message.Message):
+    __slots__ = ["speed"]
+    SPEED_FIELD_NUMBER: _ClassVar[int]
+    speed: float
+    def __init__(self, speed: _Optional[float] = ...) -> None: ...
+
+class Status(_message.Message):
+    __slots__ = ["breakpoints", "halt", "overloaded", "paused", "playback", "reload_error", "speed"]
+    BREAKPOINTS_FIELD_NUMBER: _ClassVar[int]
+    HALT_FIELD_NUMBER: _ClassVar[int]
+    OVERLOADED_FIELD_NUMBER: _ClassVar[int]
+    PAUSED_FIELD_NUMBER: _ClassVar[int]
+    PLAYBACK_FIELD_NUMBER: _ClassVar[int]
+    RELOAD_ERROR_FIELD_NUMBER: _ClassVar[int]
+    SPEED_FIELD_NUMBER: _ClassVar[int]
+    breakpoints: _containers.RepeatedCompositeFieldContainer[Breakpoint]
+    halt: Halt
+    overloaded: bool
+    paused: bool
+    playback: bool
+    reload_error: str
+    speed: float
+    def __init__(self, paused: bool = ..., speed: _Optional[float] = ..., overloaded: bool = ..., halt: _Optional[_Union[Halt, _Mapping]] = ..., breakpoints: _Optional[_Iterable[_Union[Breakpoint, _Mapping]]] = ..., playback: bool = ..., reload_error: _Optional[str] = ...) -> None: ...
+
+class Step(_message.Message):
+    __slots__ = ["ticks"]
+    TICKS_FIELD_NUMBER: _ClassVar[int]
+    ticks: int
+    def __init__(self, ticks: _Optional[int] = ...) -> None: ...
+
+class Summary(_message.Message):
+    __slots__ = ["busy_us", "hash", "metrics", "npcs", "ticks_run", "transitions", "world"]
+    BUSY_US_FIELD_NUMBER: _ClassVar[int]
+    HASH_FIELD_NUMBER: _ClassVar[int]
+    METRICS_FIELD_NUMBER: _ClassVar[int]
+    NPCS_FIELD_NUMBER: _ClassVar[int]
+    TICKS_RUN_FIELD_NUMBER: _ClassVar[int]
+    TRANSITIONS_FIELD_NUMBER: _ClassVar[int]
+    WORLD_FIELD_NUMBER: _ClassVar[int]
+    busy_us: int
+    hash: int
+    metrics: _containers.RepeatedCompositeFieldContainer[_world_pb2.NamedValue]
+    npcs: int
+    ticks_run: int
+    transitions: int
+    world: _containers.RepeatedCompositeFieldContainer[_world_pb2.NamedValue]
+    def __init__(self, hash: _Optional[int] = ..., npcs: _Optional[int] = ..., transitions: _Optional[int] = ..., world: _Optional[_Iterable[_Union[_world_pb2.NamedValue, _Mapping]]] = ..., metrics: _Optional[_Iterable[_Union[_world_pb2.NamedValue, _Mapping]]] = ..., ticks_run: _Optional[int] = ..., busy_us: _Optional[int] = ...) -> None: ...
+
+class View(_message.Message):
+    __slots__ = ["area", "bytes_per_second", "density_bins", "inspect", "max_npcs", "minimap_bins", "precision", "rate", "routes", "taken"]
+    AREA_FIELD_NUMBER: _ClassVar[int]
+    BYTES_PER_SECOND_FIELD_NUMBER: _ClassVar[int]
+    DENSITY_BINS_FIELD_NUMBER: _ClassVar[int]
+    INSPECT_FIELD_NUMBER: _ClassVar[int]
+    MAX_NPCS_FIELD_NUMBER: _ClassVar[int]
+    MINIMAP_BINS_FIELD_NUMBER: _ClassVar[int]
+    PRECISION_FIELD_NUMBER: _ClassVar[int]
+    RATE_FIELD_NUMBER: _ClassVar[int]
+    ROUTES_FIELD_NUMBER: _ClassVar[int]
+    TAKEN_FIELD_NUMBER: _ClassVar[int]
+    area: _world_pb2.Area
+    bytes_per_second: int
+    density_bins: int
+    inspect: Inspect
+    max_npcs: int
+    minimap_bins: int
+    precision: int
+    rate: float
+    routes: bool
+    taken: bool
+    def __init__(self, area: _Optional[_Union[_world_pb2.Area, _Mapping]] = ..., rate: _Optional[float] = ..., precision: _Optional[int] = ..., max_npcs: _Optional[int] = ..., density_bins: _Optional[int] = ..., bytes_per_second: _Optional[int] = ..., minimap_bins: _Optional[int] = ..., routes: bool = ..., taken: bool = ..., inspect: _Optional[_Union[Inspect, _Mapping]] = ...) -> None: ...
+
+class Welcome(_message.Message):
+    __slots__ = ["read_only", "server", "version"]
+    READ_ONLY_FIELD_NUMBER: _ClassVar[int]
+    SERVER_FIELD_NUMBER: _ClassVar[int]
+    VERSION_FIELD_NUMBER: _ClassVar[int]
+    read_only: bool
+    server: str
+    version: int
+    def __init__(self, version: _Optional[int] = ..., server: _Optional[str] = ..., read_only: bool = ...) -> None: ...

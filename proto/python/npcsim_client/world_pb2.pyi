@@ -1,0 +1,318 @@
+# Written by ../generate.
+# mypy: ignore-errors
+from npcsim_client import commands_pb2 as _commands_pb2
+from google.protobuf.internal import containers as _containers
+from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
+from google.protobuf import descriptor as _descriptor
+from google.protobuf import message as _message
+from typing import ClassVar as _ClassVar, Iterable as _Iterable, Mapping as _Mapping, Optional as _Optional, Union as _Union
+
+DESCRIPTOR: _descriptor.FileDescriptor
+
+class Area(_message.Message):
+    __slots__ = ["height", "width", "x", "y"]
+    HEIGHT_FIELD_NUMBER: _ClassVar[int]
+    WIDTH_FIELD_NUMBER: _ClassVar[int]
+    X_FIELD_NUMBER: _ClassVar[int]
+    Y_FIELD_NUMBER: _ClassVar[int]
+    height: int
+    width: int
+    x: int
+    y: int
+    def __init__(self, x: _Optional[int] = ..., y: _Optional[int] = ..., width: _Optional[int] = ..., height: _Optional[int] = ...) -> None: ...
+
+class Bitmap(_message.Message):
+    __slots__ = ["area", "bits"]
+    AREA_FIELD_NUMBER: _ClassVar[int]
+    BITS_FIELD_NUMBER: _ClassVar[int]
+    area: Area
+    bits: bytes
+    def __init__(self, area: _Optional[_Union[Area, _Mapping]] = ..., bits: _Optional[bytes] = ...) -> None: ...
+
+class CellChanges(_message.Message):
+    __slots__ = ["held", "opened", "walled"]
+    HELD_FIELD_NUMBER: _ClassVar[int]
+    OPENED_FIELD_NUMBER: _ClassVar[int]
+    WALLED_FIELD_NUMBER: _ClassVar[int]
+    held: _containers.RepeatedScalarFieldContainer[int]
+    opened: _containers.RepeatedScalarFieldContainer[int]
+    walled: _containers.RepeatedScalarFieldContainer[int]
+    def __init__(self, opened: _Optional[_Iterable[int]] = ..., walled: _Optional[_Iterable[int]] = ..., held: _Optional[_Iterable[int]] = ...) -> None: ...
+
+class Chart(_message.Message):
+    __slots__ = ["metrics", "states", "ticks"]
+    class Counts(_message.Message):
+        __slots__ = ["state", "values"]
+        STATE_FIELD_NUMBER: _ClassVar[int]
+        VALUES_FIELD_NUMBER: _ClassVar[int]
+        state: int
+        values: _containers.RepeatedScalarFieldContainer[int]
+        def __init__(self, state: _Optional[int] = ..., values: _Optional[_Iterable[int]] = ...) -> None: ...
+    class Metric(_message.Message):
+        __slots__ = ["name", "values"]
+        NAME_FIELD_NUMBER: _ClassVar[int]
+        VALUES_FIELD_NUMBER: _ClassVar[int]
+        name: str
+        values: _containers.RepeatedScalarFieldContainer[float]
+        def __init__(self, name: _Optional[str] = ..., values: _Optional[_Iterable[float]] = ...) -> None: ...
+    METRICS_FIELD_NUMBER: _ClassVar[int]
+    STATES_FIELD_NUMBER: _ClassVar[int]
+    TICKS_FIELD_NUMBER: _ClassVar[int]
+    metrics: _containers.RepeatedCompositeFieldContainer[Chart.Metric]
+    states: _containers.RepeatedCompositeFieldContainer[Chart.Counts]
+    ticks: _containers.RepeatedScalarFieldContainer[int]
+    def __init__(self, ticks: _Optional[_Iterable[int]] = ..., states: _Optional[_Iterable[_Union[Chart.Counts, _Mapping]]] = ..., metrics: _Optional[_Iterable[_Union[Chart.Metric, _Mapping]]] = ...) -> None: ...
+
+class Density(_message.Message):
+    __slots__ = ["bin_size", "columns", "layers", "rows", "x", "y"]
+    class Layer(_message.Message):
+        __slots__ = ["counts", "state"]
+        COUNTS_FIELD_NUMBER: _ClassVar[int]
+        STATE_FIELD_NUMBER: _ClassVar[int]
+        counts: _containers.RepeatedScalarFieldContainer[int]
+        state: int
+        def __init__(self, state: _Optional[int] = ..., counts: _Optional[_Iterable[int]] = ...) -> None: ...
+    BIN_SIZE_FIELD_NUMBER: _ClassVar[int]
+    COLUMNS_FIELD_NUMBER: _ClassVar[int]
+    LAYERS_FIELD_NUMBER: _ClassVar[int]
+    ROWS_FIELD_NUMBER: _ClassVar[int]
+    X_FIELD_NUMBER: _ClassVar[int]
+    Y_FIELD_NUMBER: _ClassVar[int]
+    bin_size: int
+    columns: int
+    layers: _containers.RepeatedCompositeFieldContainer[Density.Layer]
+    rows: int
+    x: int
+    y: int
+    def __init__(self, x: _Optional[int] = ..., y: _Optional[int] = ..., bin_size: _Optional[int] = ..., columns: _Optional[int] = ..., rows: _Optional[int] = ..., layers: _Optional[_Iterable[_Union[Density.Layer, _Mapping]]] = ...) -> None: ...
+
+class Inspection(_message.Message):
+    __slots__ = ["arrived", "controlled", "held", "next_think_tick", "npc", "position", "route", "sight", "state", "taken", "timers", "variables", "why_not"]
+    class Timer(_message.Message):
+        __slots__ = ["due_tick", "transition"]
+        DUE_TICK_FIELD_NUMBER: _ClassVar[int]
+        TRANSITION_FIELD_NUMBER: _ClassVar[int]
+        due_tick: int
+        transition: int
+        def __init__(self, transition: _Optional[int] = ..., due_tick: _Optional[int] = ...) -> None: ...
+    ARRIVED_FIELD_NUMBER: _ClassVar[int]
+    CONTROLLED_FIELD_NUMBER: _ClassVar[int]
+    HELD_FIELD_NUMBER: _ClassVar[int]
+    NEXT_THINK_TICK_FIELD_NUMBER: _ClassVar[int]
+    NPC_FIELD_NUMBER: _ClassVar[int]
+    POSITION_FIELD_NUMBER: _ClassVar[int]
+    ROUTE_FIELD_NUMBER: _ClassVar[int]
+    SIGHT_FIELD_NUMBER: _ClassVar[int]
+    STATE_FIELD_NUMBER: _ClassVar[int]
+    TAKEN_FIELD_NUMBER: _ClassVar[int]
+    TIMERS_FIELD_NUMBER: _ClassVar[int]
+    VARIABLES_FIELD_NUMBER: _ClassVar[int]
+    WHY_NOT_FIELD_NUMBER: _ClassVar[int]
+    arrived: bool
+    controlled: bool
+    held: _commands_pb2.Cell
+    next_think_tick: int
+    npc: int
+    position: _commands_pb2.Point
+    route: _containers.RepeatedCompositeFieldContainer[_commands_pb2.Point]
+    sight: Bitmap
+    state: int
+    taken: _containers.RepeatedCompositeFieldContainer[Taken]
+    timers: _containers.RepeatedCompositeFieldContainer[Inspection.Timer]
+    variables: _containers.RepeatedCompositeFieldContainer[NamedValue]
+    why_not: _containers.RepeatedCompositeFieldContainer[WhyNot]
+    def __init__(self, npc: _Optional[int] = ..., state: _Optional[int] = ..., position: _Optional[_Union[_commands_pb2.Point, _Mapping]] = ..., controlled: bool = ..., arrived: bool = ..., held: _Optional[_Union[_commands_pb2.Cell, _Mapping]] = ..., next_think_tick: _Optional[int] = ..., variables: _Optional[_Iterable[_Union[NamedValue, _Mapping]]] = ..., timers: _Optional[_Iterable[_Union[Inspection.Timer, _Mapping]]] = ..., route: _Optional[_Iterable[_Union[_commands_pb2.Point, _Mapping]]] = ..., taken: _Optional[_Iterable[_Union[Taken, _Mapping]]] = ..., why_not: _Optional[_Iterable[_Union[WhyNot, _Mapping]]] = ..., sight: _Optional[_Union[Bitmap, _Mapping]] = ...) -> None: ...
+
+class Machine(_message.Message):
+    __slots__ = ["name", "root"]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    ROOT_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    root: int
+    def __init__(self, name: _Optional[str] = ..., root: _Optional[int] = ...) -> None: ...
+
+class NamedValue(_message.Message):
+    __slots__ = ["name", "text", "value"]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    TEXT_FIELD_NUMBER: _ClassVar[int]
+    VALUE_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    text: str
+    value: _commands_pb2.Value
+    def __init__(self, name: _Optional[str] = ..., value: _Optional[_Union[_commands_pb2.Value, _Mapping]] = ..., text: _Optional[str] = ...) -> None: ...
+
+class NpcChanges(_message.Message):
+    __slots__ = ["added_ids", "added_states", "added_x", "added_y", "changed_skips", "changed_states", "moves", "removed_skips"]
+    ADDED_IDS_FIELD_NUMBER: _ClassVar[int]
+    ADDED_STATES_FIELD_NUMBER: _ClassVar[int]
+    ADDED_X_FIELD_NUMBER: _ClassVar[int]
+    ADDED_Y_FIELD_NUMBER: _ClassVar[int]
+    CHANGED_SKIPS_FIELD_NUMBER: _ClassVar[int]
+    CHANGED_STATES_FIELD_NUMBER: _ClassVar[int]
+    MOVES_FIELD_NUMBER: _ClassVar[int]
+    REMOVED_SKIPS_FIELD_NUMBER: _ClassVar[int]
+    added_ids: _containers.RepeatedScalarFieldContainer[int]
+    added_states: _containers.RepeatedScalarFieldContainer[int]
+    added_x: _containers.RepeatedScalarFieldContainer[int]
+    added_y: _containers.RepeatedScalarFieldContainer[int]
+    changed_skips: _containers.RepeatedScalarFieldContainer[int]
+    changed_states: _containers.RepeatedScalarFieldContainer[int]
+    moves: _containers.RepeatedScalarFieldContainer[int]
+    removed_skips: _containers.RepeatedScalarFieldContainer[int]
+    def __init__(self, removed_skips: _Optional[_Iterable[int]] = ..., moves: _Optional[_Iterable[int]] = ..., changed_skips: _Optional[_Iterable[int]] = ..., changed_states: _Optional[_Iterable[int]] = ..., added_ids: _Optional[_Iterable[int]] = ..., added_x: _Optional[_Iterable[int]] = ..., added_y: _Optional[_Iterable[int]] = ..., added_states: _Optional[_Iterable[int]] = ...) -> None: ...
+
+class Place(_message.Message):
+    __slots__ = ["area", "name"]
+    AREA_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    area: Area
+    name: str
+    def __init__(self, name: _Optional[str] = ..., area: _Optional[_Union[Area, _Mapping]] = ...) -> None: ...
+
+class Route(_message.Message):
+    __slots__ = ["npc", "points"]
+    NPC_FIELD_NUMBER: _ClassVar[int]
+    POINTS_FIELD_NUMBER: _ClassVar[int]
+    npc: int
+    points: _containers.RepeatedScalarFieldContainer[float]
+    def __init__(self, npc: _Optional[int] = ..., points: _Optional[_Iterable[float]] = ...) -> None: ...
+
+class Scene(_message.Message):
+    __slots__ = ["events", "expectations", "machines", "metrics", "name", "params", "places", "seed", "states", "tick_us", "transitions", "walls"]
+    EVENTS_FIELD_NUMBER: _ClassVar[int]
+    EXPECTATIONS_FIELD_NUMBER: _ClassVar[int]
+    MACHINES_FIELD_NUMBER: _ClassVar[int]
+    METRICS_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    PARAMS_FIELD_NUMBER: _ClassVar[int]
+    PLACES_FIELD_NUMBER: _ClassVar[int]
+    SEED_FIELD_NUMBER: _ClassVar[int]
+    STATES_FIELD_NUMBER: _ClassVar[int]
+    TICK_US_FIELD_NUMBER: _ClassVar[int]
+    TRANSITIONS_FIELD_NUMBER: _ClassVar[int]
+    WALLS_FIELD_NUMBER: _ClassVar[int]
+    events: _containers.RepeatedScalarFieldContainer[str]
+    expectations: _containers.RepeatedScalarFieldContainer[str]
+    machines: _containers.RepeatedCompositeFieldContainer[Machine]
+    metrics: _containers.RepeatedScalarFieldContainer[str]
+    name: str
+    params: _containers.RepeatedCompositeFieldContainer[NamedValue]
+    places: _containers.RepeatedCompositeFieldContainer[Place]
+    seed: int
+    states: _containers.RepeatedCompositeFieldContainer[State]
+    tick_us: int
+    transitions: _containers.RepeatedCompositeFieldContainer[Transition]
+    walls: Bitmap
+    def __init__(self, name: _Optional[str] = ..., seed: _Optional[int] = ..., tick_us: _Optional[int] = ..., walls: _Optional[_Union[Bitmap, _Mapping]] = ..., places: _Optional[_Iterable[_Union[Place, _Mapping]]] = ..., machines: _Optional[_Iterable[_Union[Machine, _Mapping]]] = ..., states: _Optional[_Iterable[_Union[State, _Mapping]]] = ..., transitions: _Optional[_Iterable[_Union[Transition, _Mapping]]] = ..., events: _Optional[_Iterable[str]] = ..., params: _Optional[_Iterable[_Union[NamedValue, _Mapping]]] = ..., metrics: _Optional[_Iterable[str]] = ..., expectations: _Optional[_Iterable[str]] = ...) -> None: ...
+
+class Snapshot(_message.Message):
+    __slots__ = ["actual_speed", "area", "cells", "density", "first_tick", "inspection", "keyframe", "last_tick", "minimap", "npcs", "population", "precision", "routes", "taken", "tick"]
+    ACTUAL_SPEED_FIELD_NUMBER: _ClassVar[int]
+    AREA_FIELD_NUMBER: _ClassVar[int]
+    CELLS_FIELD_NUMBER: _ClassVar[int]
+    DENSITY_FIELD_NUMBER: _ClassVar[int]
+    FIRST_TICK_FIELD_NUMBER: _ClassVar[int]
+    INSPECTION_FIELD_NUMBER: _ClassVar[int]
+    KEYFRAME_FIELD_NUMBER: _ClassVar[int]
+    LAST_TICK_FIELD_NUMBER: _ClassVar[int]
+    MINIMAP_FIELD_NUMBER: _ClassVar[int]
+    NPCS_FIELD_NUMBER: _ClassVar[int]
+    POPULATION_FIELD_NUMBER: _ClassVar[int]
+    PRECISION_FIELD_NUMBER: _ClassVar[int]
+    ROUTES_FIELD_NUMBER: _ClassVar[int]
+    TAKEN_FIELD_NUMBER: _ClassVar[int]
+    TICK_FIELD_NUMBER: _ClassVar[int]
+    actual_speed: float
+    area: Area
+    cells: CellChanges
+    density: Density
+    first_tick: int
+    inspection: Inspection
+    keyframe: bool
+    last_tick: int
+    minimap: Density
+    npcs: NpcChanges
+    population: _containers.RepeatedScalarFieldContainer[int]
+    precision: int
+    routes: _containers.RepeatedCompositeFieldContainer[Route]
+    taken: _containers.RepeatedCompositeFieldContainer[Taken]
+    tick: int
+    def __init__(self, tick: _Optional[int] = ..., keyframe: bool = ..., precision: _Optional[int] = ..., area: _Optional[_Union[Area, _Mapping]] = ..., npcs: _Optional[_Union[NpcChanges, _Mapping]] = ..., density: _Optional[_Union[Density, _Mapping]] = ..., cells: _Optional[_Union[CellChanges, _Mapping]] = ..., population: _Optional[_Iterable[int]] = ..., first_tick: _Optional[int] = ..., last_tick: _Optional[int] = ..., actual_speed: _Optional[float] = ..., minimap: _Optional[_Union[Density, _Mapping]] = ..., routes: _Optional[_Iterable[_Union[Route, _Mapping]]] = ..., taken: _Optional[_Iterable[_Union[Taken, _Mapping]]] = ..., inspection: _Optional[_Union[Inspection, _Mapping]] = ...) -> None: ...
+
+class State(_message.Message):
+    __slots__ = ["color", "initial", "machine", "name", "parent", "source"]
+    COLOR_FIELD_NUMBER: _ClassVar[int]
+    INITIAL_FIELD_NUMBER: _ClassVar[int]
+    MACHINE_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    PARENT_FIELD_NUMBER: _ClassVar[int]
+    SOURCE_FIELD_NUMBER: _ClassVar[int]
+    color: int
+    initial: int
+    machine: int
+    name: str
+    parent: int
+    source: str
+    def __init__(self, name: _Optional[str] = ..., machine: _Optional[int] = ..., parent: _Optional[int] = ..., initial: _Optional[int] = ..., color: _Optional[int] = ..., source: _Optional[str] = ...) -> None: ...
+
+class Taken(_message.Message):
+    __slots__ = ["cause", "from_state", "npc", "sender", "tick", "to_state", "transition"]
+    CAUSE_FIELD_NUMBER: _ClassVar[int]
+    FROM_STATE_FIELD_NUMBER: _ClassVar[int]
+    NPC_FIELD_NUMBER: _ClassVar[int]
+    SENDER_FIELD_NUMBER: _ClassVar[int]
+    TICK_FIELD_NUMBER: _ClassVar[int]
+    TO_STATE_FIELD_NUMBER: _ClassVar[int]
+    TRANSITION_FIELD_NUMBER: _ClassVar[int]
+    cause: str
+    from_state: int
+    npc: int
+    sender: int
+    tick: int
+    to_state: int
+    transition: int
+    def __init__(self, tick: _Optional[int] = ..., npc: _Optional[int] = ..., from_state: _Optional[int] = ..., to_state: _Optional[int] = ..., transition: _Optional[int] = ..., cause: _Optional[str] = ..., sender: _Optional[int] = ...) -> None: ...
+
+class Transition(_message.Message):
+    __slots__ = ["action", "delay", "event", "from_state", "guard", "source", "to_state", "trigger"]
+    class Trigger(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+        __slots__ = []
+    ACTION_FIELD_NUMBER: _ClassVar[int]
+    AFTER: Transition.Trigger
+    DELAY_FIELD_NUMBER: _ClassVar[int]
+    EVENT: Transition.Trigger
+    EVENT_FIELD_NUMBER: _ClassVar[int]
+    EVERY: Transition.Trigger
+    FROM_STATE_FIELD_NUMBER: _ClassVar[int]
+    GUARD_FIELD_NUMBER: _ClassVar[int]
+    NEXT: Transition.Trigger
+    SOURCE_FIELD_NUMBER: _ClassVar[int]
+    TO_STATE_FIELD_NUMBER: _ClassVar[int]
+    TRIGGER_FIELD_NUMBER: _ClassVar[int]
+    action: str
+    delay: str
+    event: str
+    from_state: int
+    guard: str
+    source: str
+    to_state: int
+    trigger: Transition.Trigger
+    def __init__(self, from_state: _Optional[int] = ..., to_state: _Optional[int] = ..., trigger: _Optional[_Union[Transition.Trigger, str]] = ..., event: _Optional[str] = ..., delay: _Optional[str] = ..., guard: _Optional[str] = ..., action: _Optional[str] = ..., source: _Optional[str] = ...) -> None: ...
+
+class WhyNot(_message.Message):
+    __slots__ = ["event", "seen", "sender", "state", "tick", "times", "transition"]
+    EVENT_FIELD_NUMBER: _ClassVar[int]
+    SEEN_FIELD_NUMBER: _ClassVar[int]
+    SENDER_FIELD_NUMBER: _ClassVar[int]
+    STATE_FIELD_NUMBER: _ClassVar[int]
+    TICK_FIELD_NUMBER: _ClassVar[int]
+    TIMES_FIELD_NUMBER: _ClassVar[int]
+    TRANSITION_FIELD_NUMBER: _ClassVar[int]
+    event: str
+    seen: _containers.RepeatedCompositeFieldContainer[NamedValue]
+    sender: int
+    state: int
+    tick: int
+    times: int
+    transition: int
+    def __init__(self, tick: _Optional[int] = ..., times: _Optional[int] = ..., state: _Optional[int] = ..., event: _Optional[str] = ..., sender: _Optional[int] = ..., transition: _Optional[int] = ..., seen: _Optional[_Iterable[_Union[NamedValue, _Mapping]]] = ...) -> None: ...

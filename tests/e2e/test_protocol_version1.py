@@ -1,0 +1,74 @@
+"""A client that knows only the schemas of protocol 1 must go on hearing what tests/proto/version1 holds.
+
+NPCSIM_FREEZE=1 writes the schemas and the server's lines anew, which is for before the first release only.
+"""
+import os
+import socket
+
+from google.protobuf import descriptor_pb2, descriptor_pool, message_factory, text_format
+
+from clients import GATE, wire
+from harness import PATIENCE_SECONDS, write
+
+SCHEMAS = GATE.with_name("schemas.desc")
+CONVERSATION = GATE.with_name("conversation.txt")
+FREEZE = bool(os.environ.get("NPCSIM_FREEZE"))
+# Wording and timings may change; only whether they are there is frozen.
+FREE = {"Welcome.server": "*", "Goodbye.text": "*", "Reply.error": "*", "Halt.text": "*", "Breakpoint.text": "*",
+        "State.source": "*", "Transition.source": "*", "Summary.busy_us": 1, "Snapshot.actual_speed": 1}
+
+
+def freeze_schemas():
+    files = descriptor_pb2.FileDescriptorSet()
+    for schema in [*wire.DESCRIPTOR.dependencies, wire.DESCRIPTOR]:
+        schema.CopyToProto(files.file.add())
+    SCHEMAS.write_bytes(files.SerializeToString())
+
+
+def frozen_classes(*names):
+    pool = descriptor_pool.DescriptorPool()
+    for schema in descriptor_pb2.FileDescriptorSet.FromString(SCHEMAS.read_bytes()).file:
+        pool.Add(schema)
+    factory = message_factory.MessageFactory(pool)
+    return [factory.GetPrototype(pool.FindMessageTypeByName(f"npcsim.proto.{name}")) for name in names]
+
+
+def mask(message):
+    for field, value in message.ListFields():
+        if stand_in := FREE.get(f"{message.DESCRIPTOR.name}.{field.name}"):
+            setattr(message, field.name, stand_in)
+        elif field.message_type:
+            for part in value if field.label == field.LABEL_REPEATED else [value]:
+                mask(part)
+
+
+def converse(stream, lines):
+    client_message, server_message = frozen_classes("ClientMessage", "ServerMessage")
+    for line in lines:
+        yield line
+        content = text_format.Parse(line[2:], client_message()).SerializeToString()
+        stream.write(len(content).to_bytes(4, "big") + content)
+        stream.flush()
+        last_kinds = ("goodbye", "status" if line.startswith("> hello") else "reply")
+        kind = None
+        while kind not in last_kinds:
+            length = stream.read(4)
+            assert length, "the server hung up"
+            message = server_message.FromString(stream.read(int.from_bytes(length, "big")))
+            message.DiscardUnknownFields()
+            mask(message)
+            if kind := message.WhichOneof("kind"):
+                yield "< " + text_format.MessageToString(message, as_one_line=True, use_short_repeated_primitives=True)
+
+
+def test_the_frozen_conversation(serve):
+    if FREEZE:
+        freeze_schemas()
+    frozen = CONVERSATION.read_text().splitlines()
+    server = serve(write("gate.toml", GATE.read_text()), "--paused")
+    with socket.create_connection((server.host, server.port), PATIENCE_SECONDS) as connection:
+        heard = list(converse(connection.makefile("rwb"), [line for line in frozen if line.startswith(">")]))
+    if FREEZE:
+        write(CONVERSATION, "\n".join(heard) + "\n")
+    else:
+        assert heard == frozen

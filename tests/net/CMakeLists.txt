@@ -1,0 +1,1 @@
+npcsim_tests(net THREADED LINK npcsim_net)

@@ -1,0 +1,1 @@
+npcsim_tests(proto LINK npcsim_proto)
