@@ -164,11 +164,46 @@ Tally check_random_scenarios(const ScenarioShape& shape, std::uint64_t scenarios
   return tally;
 }
 
-void check_builtin(const std::string& name, const load::Settings& settings, Tick ticks) {
-  const ProgramPtr program = program::compile(load::load_request({name, settings}).scenario);
+void check_program(const ProgramPtr& program, Tick ticks) {
   const std::vector<Moment> moments = run_reference(program, 7, ticks, false);
   EXPECT_TRUE(engine_agrees(program, moments, 7));
   EXPECT_GT(moments.back().state.transition_count, 0U);
+}
+
+void check_builtin(const std::string& name, const load::Settings& settings, Tick ticks) {
+  check_program(program::compile(load::load_request({name, settings}).scenario), ticks);
+}
+
+// Everyone asks at every tick, as the paths for busy indexes need. Those who stand on cell centres make ties, and
+// distances that equal a radius.
+constexpr const char* kBusySenses = R"toml(
+[machine.m]
+think_every = "20ms"
+speed = 40
+vars = { near = "nil", far = "nil", n = 0, heard = 0 }
+think = """
+  near = nearest(walker, id % 7)
+  far = nearest(any where it.id % 4 == 0)
+  n = count(any, id % 6) + count(idler where it.heard > 0, 2) / 64
+  if id % 8 == 0 then broadcast(walker, 3, call, id) end
+  if chance(0.02) then despawn() elseif chance(0.02) then spawn(m) end
+"""
+on.call = { do = "heard = (heard * 3 + value) % 1000" }
+[machine.m.idler]
+next = { when = "chance(0.2)", to = "walker" }
+[machine.m.walker]
+enter = "wander(9)"
+next = { when = "chance(0.1)", to = "idler" }
+[[spawn]]
+machine = "m"
+count = 260
+)toml";
+
+TEST(Reference, BusySenses) {
+  for (const char* size : {"5, 4", "30, 20", "300, 9"}) {
+    SCOPED_TRACE(size);
+    check_program(program_of(fmt::format("map = {{ size = [{}] }}{}", size, kBusySenses)), 10);
+  }
 }
 
 TEST(Reference, SmallWorlds) {
