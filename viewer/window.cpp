@@ -84,6 +84,13 @@ void connect_clipboard(ImGuiIO& io) {
   };
 }
 
+// The end of a drag must be seen while the button is still down.
+bool release_is_next() {
+  SDL_Event next;
+  return SDL_PeepEvents(&next, 1, SDL_PEEKEVENT, SDL_MOUSEMOTION, SDL_MOUSEBUTTONUP) == 1 &&
+         next.type == SDL_MOUSEBUTTONUP;
+}
+
 // True if ImGui can tell the difference.
 bool take_key(const SDL_KeyboardEvent& event) {
   ImGuiIO& io = ImGui::GetIO();
@@ -138,7 +145,7 @@ int Window::take(const SDL_Event& event) {
   ImGuiIO& io = ImGui::GetIO();
   switch (event.type) {
     case SDL_QUIT: closed_ = true; return 1;
-    case SDL_MOUSEMOTION: move_pointer(event.motion.x, event.motion.y); return 0;
+    case SDL_MOUSEMOTION: move_pointer(event.motion.x, event.motion.y); return release_is_next() ? 1 : 0;
     case SDL_MOUSEWHEEL:
       io.MouseWheel += event.wheel.preciseY;
       io.MouseWheelH -= event.wheel.preciseX;

@@ -36,8 +36,14 @@ void Camera::zoom_to(double pixels_per_cell) {
 }
 
 void Camera::go_to(Vec place) {
+  constexpr double kBeyondEdge = 0.04;  // of the viewport
+  const auto within = [&](double wanted, double cells, double pixels) {
+    const double reach = std::min(pixels * (0.5 - kBeyondEdge) / goal_.zoom, cells / 2);
+    return std::clamp(wanted, reach, cells - reach);
+  };
   fitting_ = false;
-  goal_.center = on_map(place);
+  place = on_map(place);
+  goal_.center = {within(place.x, map_.right, viewport_.width()), within(place.y, map_.bottom, viewport_.height())};
 }
 
 void Camera::advance(double seconds) {

@@ -16,6 +16,7 @@ class Camera {
   // The place under `pixel` stays there.
   void zoom_about(Vec pixel, double factor);
   void zoom_to(double pixels_per_cell);
+  // Centres the place, or near the map's edge only brings it into view.
   void go_to(Vec place);
 
   void advance(double seconds);

@@ -12,17 +12,20 @@ double marker_radius(const Camera& camera, std::size_t npcs, double scale) {
   const Vec view = camera.viewport().size();
   const double room = std::sqrt(std::abs(view.x * view.y) / static_cast<double>(npcs + 1));
   const double least = std::clamp(room / 7, 1.0 * scale, 4.5 * scale);
-  const double radius = std::clamp(camera.zoom() * 0.36, least, 14 * scale);
+  const double most = std::clamp(room / 2, 4.5 * scale, 14 * scale);
+  const double radius = std::clamp(camera.zoom() * 0.36, least, most);
   return std::round(radius * 4) / 4;  // each new radius needs new masks
 }
 
 std::optional<std::uint32_t> npc_at(Vec pixel, double reach, const Camera& camera, const Crowd& crowd,
                                     std::span<const Look> looks) {
   std::optional<std::uint32_t> nearest;
+  std::pair<double, std::uint32_t> best(reach, 0);
   for (const Crowd::Member& member : crowd.members()) {
-    const double distance = length(camera.to_screen(crowd.place(member)) - pixel);
-    if (distance >= reach || looks[member.state].hidden) continue;
-    reach = distance;
+    const Look& look = looks[member.state];
+    const std::pair rank(length(camera.to_screen(crowd.place(member)) - pixel), look.population);
+    if (rank >= best || look.hidden) continue;
+    best = rank;
     nearest = member.id;
   }
   return nearest;

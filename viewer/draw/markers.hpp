@@ -12,10 +12,10 @@
 
 namespace npcsim::viewer {
 
-// In pixels. It follows the zoom, but a few NPCs on a huge map stay large enough to see.
+// In pixels. It follows the zoom, but a few NPCs on a huge map stay large enough to see, and a crush stays legible.
 double marker_radius(const Camera& camera, std::size_t npcs, double scale);
 
-// The nearest NPC that is shown within `reach` pixels.
+// The nearest NPC that is shown within `reach` pixels. Of several in one place, the one drawn on top.
 std::optional<std::uint32_t> npc_at(Vec pixel, double reach, const Camera& camera, const Crowd& crowd,
                                     std::span<const Look> looks);
 

@@ -103,9 +103,9 @@ void Chart::paint_metrics(const proto::Chart& chart, const TimeAxis& axis) {
       const double share = (values[sample] - low) / (high > low ? high - low : 1);
       return Vec{axis.x_of(chart.ticks(sample)), std::lerp(picture_.height() - margin, margin, share)};
     };
-    for (int sample = first + 1; sample < values.size(); ++sample) {
+    for (int sample = first + 1; sample <= values.size(); ++sample) {
       const Vec from = point(sample - 1);
-      const Vec to = point(sample);
+      const Vec to = sample < values.size() ? point(sample) : Vec{axis.box.size().x, from.y};
       if (!std::isfinite(from.y + to.y)) continue;
       for (int row = 0; row < px(1); ++row)
         picture_.line(from + Vec{0, 1.0 * row}, to + Vec{0, 1.0 * row}, kMetricColors[index], kOpaque);
@@ -113,10 +113,11 @@ void Chart::paint_metrics(const proto::Chart& chart, const TimeAxis& axis) {
   }
 }
 
-void metric_labels(const proto::Chart& chart, std::uint32_t tick) {
+void metric_labels(const proto::Chart& chart, std::uint32_t tick, Vec pen) {
   for (int index = 0; index < metrics_shown(chart); ++index) {
-    label("— " + metric_text(chart.metrics(index), sample_at(chart, tick)), kMetricColors[index], Face::Small);
-    ImGui::SameLine(0, px(14));
+    const std::string text = "— " + metric_text(chart.metrics(index), sample_at(chart, tick));
+    draw_text(pen, text, ink(kMetricColors[index]), Face::Small);
+    pen.x += text_size(text, Face::Small).x + px(14);
   }
 }
 

@@ -32,8 +32,8 @@ class Chart {
   std::uint64_t painted_version_ = 0;
 };
 
-// The metrics' names in their colours, with their values at a tick. They make a row, in the current window.
-void metric_labels(const proto::Chart& chart, std::uint32_t tick);
+// The metrics' names in their colours, with their values at a tick. They make a row from `pen`.
+void metric_labels(const proto::Chart& chart, std::uint32_t tick, Vec pen);
 // The tick, and the states and metrics there.
 void chart_tip(const Workspace& workspace, std::uint32_t tick);
 

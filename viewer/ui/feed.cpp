@@ -10,7 +10,7 @@ constexpr double kViewSeconds = 0.1;
 constexpr double kPollSeconds = 0.5;
 constexpr double kSummaryNpcsASecond = 100'000;  // a summary costs the server a hash of the whole world
 constexpr float kSnapshotsASecond = 30;
-constexpr int kPixelsABin = 3;
+constexpr int kPixelsABin = 2;
 constexpr std::uint32_t kMinimapBins = 128;
 
 // The area asked for has a margin, and stays while it will do, so that a small move of the camera needs no new View.

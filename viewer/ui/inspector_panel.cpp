@@ -13,13 +13,12 @@ namespace npcsim::viewer {
 namespace {
 
 constexpr int kMostRows = 200;
-constexpr int kMostTransitions = 6;
 
 std::string place_text(const proto::Point& point) { return fmt::format("{:.2f}, {:.2f}", point.x(), point.y()); }
 
 void fact(std::string_view name, std::string_view value) {
-  label(name, palette::kDim);
-  label_at_right(value);
+  label(name, palette::kDim, Face::Small);
+  label_at_right(value, palette::kText, Face::Small);
 }
 
 void npc_buttons(Workspace& workspace, const proto::Inspection& npc) {
@@ -34,21 +33,21 @@ void npc_buttons(Workspace& workspace, const proto::Inspection& npc) {
   ImGui::EndDisabled();
 }
 
-void whereabouts(Workspace& workspace, const proto::Inspection& npc) {
-  fact("at", place_text(npc.position()));
-  if (npc.route().empty()) {
-    fact("route", npc.arrived() ? "arrived" : "none");
-  } else {
-    fact("route", fmt::format("{} {} to {}", npc.route_size(), npc.route_size() == 1 ? "leg" : "legs",
-                              place_text(*npc.route().rbegin())));
+std::string whereabouts(const proto::Inspection& npc) {
+  const std::string text = "at " + place_text(npc.position());
+  if (!npc.route().empty()) {
+    return fmt::format("{}  ·  {} {} to {}", text, npc.route_size(), npc.route_size() == 1 ? "leg" : "legs",
+                       place_text(*npc.route().rbegin()));
   }
-  if (npc.has_held()) fact("blocks", fmt::format("{}, {}", npc.held().x(), npc.held().y()));
-  if (workspace.overlays.sight) {
-    row_name("sight shown");
-    ImGui::PushStyleColor(ImGuiCol_SliderGrab, ink(palette::kAccent, 110));
-    ImGui::SliderInt("##sight", &workspace.sight_radius, 1, 64, "%d cells", ImGuiSliderFlags_AlwaysClamp);
-    ImGui::PopStyleColor();
-  }
+  if (npc.has_held()) return fmt::format("{}  ·  blocks cell {}, {}", text, npc.held().x(), npc.held().y());
+  return text + (npc.arrived() ? "  ·  arrived" : "  ·  no route");
+}
+
+void sight_slider(int& radius) {
+  ImGui::SetNextItemWidth(-FLT_MIN);
+  ImGui::PushStyleColor(ImGuiCol_SliderGrab, ink(palette::kAccent, 110));
+  ImGui::SliderInt("##sight", &radius, 1, 64, "sight shown: %d cells", ImGuiSliderFlags_AlwaysClamp);
+  ImGui::PopStyleColor();
 }
 
 void timers(const Workspace& workspace, const proto::Inspection& npc) {
@@ -70,10 +69,8 @@ void timers(const Workspace& workspace, const proto::Inspection& npc) {
 }
 
 void variables(Workspace& workspace, const proto::Inspection& npc) {
-  heading("VARIABLES");
+  heading("VARIABLES AND TIMERS");
   ImGui::BeginDisabled(!workspace.session.may_control());
-  ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {px(8), px(2)});
-  ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {px(6), px(2)});
   for (int index = 0; index < std::min(npc.variables_size(), kMostRows); ++index) {
     const proto::NamedValue& variable = npc.variables(index);
     ImGui::PushID(index);
@@ -82,7 +79,6 @@ void variables(Workspace& workspace, const proto::Inspection& npc) {
       workspace.controls.set_variable(npc.npc(), variable.name(), *text);
     ImGui::PopID();
   }
-  ImGui::PopStyleVar(2);
   ImGui::EndDisabled();
 }
 
@@ -97,7 +93,7 @@ void event_buttons(Workspace& workspace, const proto::Inspection& npc) {
     if (index < 9) tip(fmt::format("Send it to this NPC ({})", index + 1));
   }
   flow("value 000");
-  ImGui::SetNextItemWidth(px(76));
+  ImGui::SetNextItemWidth(px(68));
   ImGui::InputDouble("##event value", &workspace.event_value, 0, 0, "value %g");
   tip("The value that the event carries");
   ImGui::EndDisabled();
@@ -122,14 +118,17 @@ void transition_row(Workspace& workspace, const proto::Taken& taken, bool latest
             Face::Small);
 }
 
+// The list has a fixed height, so that what is below it stays put.
 void last_transitions(Workspace& workspace, const proto::Inspection& npc) {
   heading("LAST TRANSITIONS");
+  ImGui::BeginChild("transitions", {0, px(104)});
   if (npc.taken().empty()) label("None lately.", palette::kFaint, Face::Small);
-  for (int age = 0; age < std::min(npc.taken_size(), kMostTransitions); ++age) {
+  for (int age = 0; age < std::min(npc.taken_size(), kMostRows); ++age) {
     ImGui::PushID(age);
     transition_row(workspace, npc.taken(npc.taken_size() - 1 - age), age == 0);
     ImGui::PopID();
   }
+  ImGui::EndChild();
 }
 
 }  // namespace
@@ -148,24 +147,29 @@ void InspectorPanel::show(Workspace& workspace) {
   if (npc.controlled()) label_at_right("controlled", palette::kGood, Face::Small);
   state_label(workspace.look(npc.state()), workspace.scene().states(npc.state()).name());
   tip(workspace.scene().states(npc.state()).source());
+  label(whereabouts(npc), palette::kDim, Face::Small);
   npc_buttons(workspace, npc);
+  last_transitions(workspace, npc);
+  ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {px(7), px(2)});
+  ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {px(3), px(3)});
+  ImGui::PushFont(font(Face::Small));
   event_buttons(workspace, npc);
   variables(workspace, npc);
-  watch(workspace, npc);
-  heading("ROUTE AND TIMERS");
-  whereabouts(workspace, npc);
   timers(workspace, npc);
-  last_transitions(workspace, npc);
+  evaluator(workspace, npc);
+  if (workspace.overlays.sight) sight_slider(workspace.sight_radius);
+  ImGui::PopFont();
+  ImGui::PopStyleVar(2);
 }
 
-void InspectorPanel::watch(Workspace& workspace, const proto::Inspection& npc) {
+void InspectorPanel::evaluator(Workspace& workspace, const proto::Inspection& npc) {
   ImGui::SetNextItemWidth(-FLT_MIN);
   if (entry("##evaluate", "Evaluate as this NPC", expression_)) {
     result_.clear();
     result_npc_ = npc.npc();
     workspace.controls.evaluate(expression_, npc.npc(), [this](const std::string& value) { result_ = value; });
   }
-  if (!result_.empty() && result_npc_ == npc.npc()) paragraph("= " + result_, palette::kAccent);
+  if (!result_.empty() && result_npc_ == npc.npc()) paragraph("= " + result_, palette::kAccent, Face::Small);
 }
 
 }  // namespace npcsim::viewer

@@ -12,7 +12,7 @@ class InspectorPanel {
   void show(Workspace& workspace);
 
  private:
-  void watch(Workspace& workspace, const proto::Inspection& npc);
+  void evaluator(Workspace& workspace, const proto::Inspection& npc);
 
   std::string expression_;
   std::string result_;

@@ -32,7 +32,7 @@ void draw_legend_row(const Workspace& workspace, const Cast::Row& row, Vec corne
   draw_text(pen, own_name(state), color, face);
   list.PopClipRect();
   draw_text({count_left, pen.y}, count, color, face);
-  if (breaks_on(workspace, state)) draw_breakpoint_dot({corner.x - px(3), corner.y + size.y / 2});
+  if (breaks_on(workspace, state)) draw_breakpoint_dot({corner.x - px(2), corner.y + size.y / 2});
 }
 
 void state_menu(Workspace& workspace, const proto::State& state) {

@@ -63,11 +63,11 @@ Excerpt excerpt_of(const proto::Scene& scene, std::uint32_t focus, bool near_onl
   return excerpt;
 }
 
-MachineFigure::Caption caption_of(const proto::Scene& scene, std::uint32_t number) {
+MachineFigure::Caption caption_of(const proto::Scene& scene, std::uint32_t number, Face face) {
   const proto::Transition& transition = scene.transitions(number);
   const std::string trigger = abridged(trigger_of(transition), 28);
   if (transition.guard().empty()) return {number, trigger};
-  const std::string guard = "[" + abridged(transition.guard(), 16) + "]";
+  const std::string guard = "[" + abridged(transition.guard(), face == Face::Tiny ? 14 : 24) + "]";
   return {number, transition.trigger() == proto::Transition::NEXT ? guard : trigger + " " + guard};
 }
 
@@ -78,7 +78,7 @@ void add_transitions(const proto::Scene& scene, const Excerpt& excerpt, const st
     const proto::Transition& transition = scene.transitions(number);
     const int from = nodes.at(transition.from_state());
     const int to = nodes.at(target_of(transition));
-    MachineFigure::Caption caption = caption_of(scene, number);
+    MachineFigure::Caption caption = caption_of(scene, number, figure.face);
     if (from == to) {
       caption.text = (transition.has_to_state() ? "↻ " : "• ") + caption.text;
       figure.node_captions[from].push_back(std::move(caption));

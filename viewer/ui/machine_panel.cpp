@@ -64,7 +64,9 @@ class FigurePainter {
     tip(state.name() + "\n" + state.source() + kBreakHint);
 
     const bool active = active_state_ && is_within(workspace_.scene(), *active_state_, number);
-    if (index > 0) paint_box(box, look.color, !state.has_initial(), active, ImGui::IsItemHovered());
+    const bool frame = index == 0 && state.has_initial();
+    paint_box(box, frame ? palette::kFaint : look.color, !state.has_initial(), active && !frame,
+              ImGui::IsItemHovered());
     Vec pen = box.corner() + Vec{line / 2, title_room.y == box.size().y ? (box.height() - line) / 2 : line / 2};
     const std::string count = with_commas(look.population);
     const Vec count_corner = {box.right - line / 2 - text_size(count, figure_.face).x, pen.y};
@@ -75,7 +77,7 @@ class FigurePainter {
     draw_text(pen, own_name(state), ink(state.has_initial() ? palette::kDim : palette::kText), figure_.face);
     const Vec after_name = pen + Vec{text_size(own_name(state), figure_.face).x + line / 2, 0};
     draw_text(state.has_initial() ? after_name : count_corner, count,
-              ink(look.population > 0 ? blend(look.color, palette::kWhite, 110) : palette::kFaint), figure_.face);
+              ink(look.population > 0 ? palette::kText : palette::kFaint), figure_.face);
     paint_captions(figure_.node_captions[index], box.corner() + Vec{line / 2, 1.6 * line});
     if (breaks_on(workspace_, state)) draw_breakpoint_dot(box.corner() + Vec{px(1), px(1)});
   }
@@ -109,7 +111,7 @@ class FigurePainter {
 
   void paint_arrow(std::size_t index, bool lit) {
     const Diagram::Arrow& arrow = figure_.diagram.arrows[index];
-    const ImU32 color = ink(lit ? palette::kLit : palette::kFaint);
+    const ImU32 color = ink(lit ? palette::kLit : blend(palette::kFaint, palette::kDim, 100));
     const Vec head = on_screen(arrow.path.back());
     const double head_length = arrow.path.back().x > arrow.path.front().x ? px(6) : -px(6);
     Vec from = on_screen(arrow.path.front());

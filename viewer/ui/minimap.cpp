@@ -15,7 +15,10 @@ void Minimap::show(Workspace& workspace) {
   if (painted_version_ != workspace.stage.minimap_version() || size != picture_.bounds()) paint(workspace.stage, size);
 
   ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {px(4), px(4)});
-  card("minimap", viewport.corner() + viewport.size() - Vec{px(10), px(10)}, {1, 1}, palette::kBorder, [&] {
+  keep_off_selected(workspace);
+  const Box room = viewport.grown(-round_int(px(10)));
+  const Vec pivot = {1, at_top_ ? 0.0 : 1.0};
+  card("minimap", room.corner() + Vec{room.size().x, room.size().y * pivot.y}, pivot, palette::kBorder, [&] {
     const Vec corner = vec(ImGui::GetCursorScreenPos());
     ImGui::InvisibleButton("map", im(size.size()));
     if (ImGui::IsItemActive()) {
@@ -26,6 +29,15 @@ void Minimap::show(Workspace& workspace) {
     draw_marks(workspace, corner);
   });
   ImGui::PopStyleVar();
+}
+
+void Minimap::keep_off_selected(const Workspace& workspace) {
+  const std::optional<Vec> place = workspace.selected_place();
+  if (!place || ImGui::IsAnyMouseDown()) return;
+  const Box& viewport = workspace.camera.viewport();
+  const Vec size = picture_.bounds().size() + Vec{px(30), px(30)};
+  const Box covered = box_at({viewport.right - size.x, at_top_ ? viewport.top : viewport.bottom - size.y}, size);
+  if (covered.contains(workspace.camera.to_screen(*place)) && 2 * size.y < viewport.height()) at_top_ = !at_top_;
 }
 
 void Minimap::paint(const Stage& stage, const Box& size) {

@@ -12,10 +12,12 @@ class Minimap {
   void show(Workspace& workspace);
 
  private:
+  void keep_off_selected(const Workspace& workspace);
   void paint(const Stage& stage, const Box& size);
   void draw_marks(const Workspace& workspace, Vec corner) const;
 
   Canvas picture_;
+  bool at_top_ = false;
   Camera camera_;
   std::uint64_t painted_version_ = 0;
 };

@@ -13,10 +13,12 @@ Box box_of(const proto::Area& area) {
   return {area.x(), area.y(), area.x() + static_cast<int>(area.width()), area.y() + static_cast<int>(area.height())};
 }
 
-// Text on a dark plate, centred above `foot`.
-void draw_tag(Vec foot, std::string_view text, Color color, unsigned alpha) {
+// Text on a dark plate, centred above `foot`, unless it would cover one of the `plates` drawn before.
+void draw_tag(Vec foot, std::string_view text, Color color, unsigned alpha, std::vector<Box>& plates) {
   const Vec size = text_size(text, Face::Small) + Vec{px(10), px(3)};
   const Box box = box_at(foot - Vec{size.x / 2, size.y}, size);
+  if (std::any_of(plates.begin(), plates.end(), [&](const Box& plate) { return !plate.cut_to(box).empty(); })) return;
+  plates.push_back(box);
   ImGui::GetWindowDrawList()->AddRectFilled(im(box.corner()), im(box.corner() + box.size()),
                                             ink(palette::kVoid, alpha * 4 / 5), px(4));
   draw_text(box.corner() + Vec{px(5), px(1)}, text, ink(color, alpha), Face::Small);
@@ -53,7 +55,8 @@ void draw_sight(Canvas& canvas, const Workspace& workspace) {
   const Box cells = box_of(sight.area()).cut_to(workspace.camera.cells_in_view());
   for (int y = cells.top; y < cells.bottom; ++y) {
     for (int x = cells.left; x < cells.right; ++x) {
-      if (bit_at(sight, x, y)) canvas.fill(workspace.camera.to_screen(cell_box(x, y)), palette::kLit, 26);
+      if (!bit_at(sight, x, y) || workspace.stage.terrain().is_wall(x, y)) continue;
+      canvas.fill(workspace.camera.to_screen(cell_box(x, y)), palette::kLamplight, 24);
     }
   }
 }
@@ -90,7 +93,7 @@ void draw_places(const Workspace& workspace) {
     const Vec size = text_size(place.name(), Face::Tiny);
     const bool fits = size.x + px(8) < box.width() && size.y < box.height();
     const Vec corner = fits ? box.corner() + Vec{px(4), px(2)} : Vec{box.center().x - size.x / 2, box.bottom + px(2)};
-    draw_text(corner, place.name(), ink(palette::kFaint), Face::Tiny);
+    draw_text(corner, place.name(), ink(palette::kDim, 190), Face::Tiny);
   }
 }
 
@@ -104,6 +107,7 @@ void draw_recent_transitions(const Workspace& workspace, double radius) {
   ImDrawList& list = *ImGui::GetWindowDrawList();
   std::set<std::uint32_t> ringed;
   std::set<std::uint32_t> tagged;
+  std::vector<Box> plates;
   for (auto taken = stage.recent().rbegin(); taken != stage.recent().rend() && ringed.size() < kMostRings; ++taken) {
     const std::optional<Vec> place = stage.crowd().place_of(taken->npc());
     const Look& look = workspace.look(taken->to_state());
@@ -121,7 +125,7 @@ void draw_recent_transitions(const Workspace& workspace, double radius) {
       list.AddLine(im(workspace.camera.to_screen(*sender)), im(pixel), ink(look.color, alpha / 2), px(1));
     }
     draw_tag(pixel - Vec{0, radius * 1.6 + px(7)}, abridged(taken->cause(), 32), blend(look.color, palette::kWhite, 70),
-             alpha);
+             alpha, plates);
   }
 }
 

@@ -62,8 +62,8 @@ Layout arrange_panels(const Box& whole, const Workspace& workspace, double drawe
     layout.timeline = cut_bottom(rest, at_most(92, rest.height(), 0.3));
     Box right = cut_right(rest, at_most(300, whole.width(), 0.27));
     const int rows = std::max(workspace.session.status().breakpoints_size(), 1);
-    layout.breakpoints = cut_bottom(right, at_most(92 + 21.0 * rows, right.height(), 0.35));
-    if (workspace.inspection() != nullptr) layout.why_not = cut_bottom(right, at_most(170, right.height(), 0.26));
+    layout.breakpoints = cut_bottom(right, at_most(94 + 19.0 * rows, right.height(), 0.35));
+    if (workspace.inspection() != nullptr) layout.why_not = cut_bottom(right, at_most(108, right.height(), 0.22));
     layout.inspector = right;
     if (workspace.drawer != Drawer::Closed) {
       layout.drawer = cut_bottom(rest, at_most(drawer_points, rest.height(), 0.7));

@@ -108,7 +108,7 @@ void apply_theme(double scale) {
   style.FramePadding = {8, 4};
   style.ItemSpacing = {6, 5};
   style.FrameRounding = style.GrabRounding = 5;
-  style.PopupRounding = style.ChildRounding = 6;
+  style.WindowRounding = style.PopupRounding = 7;
   style.ScrollbarSize = 10;
   style.GrabMinSize = 8;
   style.WindowBorderSize = 0;

@@ -19,7 +19,7 @@ void failed_guard(const proto::Transition& transition, const proto::WhyNot& reas
   }
 }
 
-void show_reason(const proto::Scene& scene, const proto::WhyNot& reason) {
+void show_reason(const proto::Scene& scene, std::uint32_t npc, const proto::WhyNot& reason) {
   const proto::Transition* transition = reason.has_transition() ? &scene.transitions(reason.transition()) : nullptr;
   std::string title = transition != nullptr ? trigger_of(*transition) : reason.event();
   if (transition != nullptr && transition->has_to_state()) {
@@ -33,7 +33,8 @@ void show_reason(const proto::Scene& scene, const proto::WhyNot& reason) {
   if (transition != nullptr) {
     failed_guard(*transition, reason);
   } else {
-    const std::string sender = reason.has_sender() ? fmt::format(", from NPC {}", reason.sender()) : "";
+    const std::string sender =
+        reason.has_sender() && reason.sender() != npc ? fmt::format(", from NPC {}", reason.sender()) : "";
     paragraph(fmt::format("ignored in {}{}", name_in_machine(scene.states(reason.state())), sender), palette::kDim,
               Face::Small);
   }
@@ -53,7 +54,7 @@ void why_not_panel(const Workspace& workspace) {
   }
   ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {px(6), px(2)});
   for (int age = 0; age < std::min(npc.why_not_size(), kMostReasons); ++age) {
-    show_reason(workspace.scene(), npc.why_not(npc.why_not_size() - 1 - age));
+    show_reason(workspace.scene(), npc.npc(), npc.why_not(npc.why_not_size() - 1 - age));
   }
   ImGui::PopStyleVar();
 }

@@ -19,18 +19,21 @@ void panel(const char* name, const Box& box, ImGuiWindowFlags flags, const std::
   if (box.empty()) return;
   ImGui::SetNextWindowPos(im(box.corner()));
   ImGui::SetNextWindowSize(im(box.size()));
-  if (ImGui::Begin(name, nullptr, flags | kFixedWindow | ImGuiWindowFlags_NoBringToFrontOnFocus)) content();
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, 0);
+  const bool shown = ImGui::Begin(name, nullptr, flags | kFixedWindow | ImGuiWindowFlags_NoBringToFrontOnFocus);
+  ImGui::PopStyleVar();
+  if (shown) content();
   ImGui::End();
 }
 
 void card(const char* name, Vec anchor, Vec pivot, Color edge, const std::function<void()>& content) {
   ImGui::SetNextWindowPos(im(anchor), ImGuiCond_Always, im(pivot));
-  ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, px(8));
+
   ImGui::PushStyleVar(ImGuiStyleVar_WindowBorderSize, px(1));
   ImGui::PushStyleColor(ImGuiCol_Border, ink(edge));
   const bool shown = ImGui::Begin(name, nullptr, kFixedWindow | ImGuiWindowFlags_AlwaysAutoResize);
   ImGui::PopStyleColor();
-  ImGui::PopStyleVar(2);
+  ImGui::PopStyleVar();
   if (shown) content();
   ImGui::End();
 }
@@ -66,7 +69,7 @@ void row_name(std::string_view name) {
   const ImVec2 corner = ImGui::GetCursorScreenPos();
   ImGui::PushClipRect(corner, {corner.x + width - px(4), corner.y + ImGui::GetFrameHeight()}, true);
   ImGui::AlignTextToFramePadding();
-  label(name, palette::kDim);
+  ImGui::TextColored(ImGui::ColorConvertU32ToFloat4(ink(palette::kDim)), "%s", printable(name).c_str());
   ImGui::PopClipRect();
   if (ImGui::GetItemRectSize().x > width) tip(name);
   ImGui::SameLine(ImGui::GetStyle().WindowPadding.x + width);
@@ -92,7 +95,7 @@ void tip(std::string_view text) {
 
 void flow(std::string_view text) {
   ImGui::SameLine();
-  const double width = text_size(text, Face::Body).x + 2 * ImGui::GetStyle().FramePadding.x;
+  const double width = ImGui::CalcTextSize(printable(text).c_str()).x + 2 * ImGui::GetStyle().FramePadding.x;
   if (width > ImGui::GetContentRegionAvail().x) ImGui::NewLine();
 }
 

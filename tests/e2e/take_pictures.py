@@ -1,0 +1,56 @@
+"""Makes the manual's pictures of the viewer again: /usr/bin/python3 tests/e2e/take_pictures.py """
+import subprocess
+import tempfile
+import time
+from contextlib import closing
+
+from PIL import Image
+
+from clients import connect, wire
+from harness import SOURCE, VIEWER, Server, npcsim, write
+from windows import Display, Window
+
+IMAGES = SOURCE / "docs" / "images"
+START_TICK = 2000
+
+
+def monster_at_a_breakpoint():
+    with closing(Server("monster", "--paused")) as server, closing(Display()) as display:
+        server.wait_until_listening()
+        with connect(server) as client:
+            client.step(START_TICK)
+            client.add_breakpoint(wire.Breakpoint(enters_state="monster.berserk"))
+            client.resume()
+            halt = client.wait_for_halt()
+            client.seek(max(halt.tick - 150, START_TICK))  # again, with the viewer looking on
+            options = ["--select", halt.npc, "--zoom", 19, "--overlays", "routes,sight,events"]
+            with closing(Window(display, server.address, *options)) as window:
+                window.wait_until_open()
+                window.await_title(f"NPC {halt.npc}")
+                window.press("space")
+                window.await_title(f"paused at tick {halt.tick}")
+                time.sleep(2)  # for the camera to arrive
+                window.picture().save(IMAGES / "viewer.png", optimize=True)
+
+
+def wide_caves(folder):
+    """The monsters' caves without their outer wall, mirrored out to 4,096 cells a side."""
+    rows = [row[3:-3] for row in npcsim("map", SOURCE / "scenarios/monster/caves.txt").stdout.split()[3:-3]]
+    rows = [((row + row[::-1]) * 64)[:4096] for row in rows]
+    return write(f"{folder}/caves.txt", "\n".join(((rows + rows[::-1]) * 64)[:4096]))
+
+
+def million_at_tag(caves):
+    path = IMAGES / "viewer-crowd.png"
+    with closing(Server("tag", "--paused", "--map", caves, "--set=npcs=1000000", "--set=catchers=50000")) as server:
+        server.wait_until_listening()
+        with connect(server) as client:
+            client.step(400)
+        subprocess.run([VIEWER, server.address, "--zoom", "2", "--screenshot", path], check=True)
+    Image.open(path).save(path, optimize=True)
+
+
+if __name__ == "__main__":
+    monster_at_a_breakpoint()
+    with tempfile.TemporaryDirectory() as scratch:
+        million_at_tag(wide_caves(scratch))

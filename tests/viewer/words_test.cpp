@@ -1,0 +1,38 @@
+// Numbers and a server's text, as the user sees them.
+#include "ui/words.hpp"
+
+#include <gtest/gtest.h>
+
+#include "client/journal.hpp"
+
+namespace npcsim::viewer {
+namespace {
+
+TEST(Words, NumbersAndTimes) {
+  EXPECT_EQ(with_commas(999), "999");
+  EXPECT_EQ(with_commas(1'000'020), "1,000,020");
+  proto::Scene scene;
+  scene.set_tick_us(20'000);
+  EXPECT_EQ(clock_time(scene, 3263), "1:05.26");
+}
+
+TEST(Words, CodeIsAbridgedToOneLineOfWholeLetters) {
+  EXPECT_EQ(abridged("\n  a >\n\t b\n", 20), "a > b");
+  EXPECT_EQ(abridged("größer", 3), "grö…");
+}
+
+TEST(Words, NothingPrintableSteersATerminal) {
+  EXPECT_EQ(printable("a\x1b[2J\xc2\x9b\r\né"), "a?[2J??\né");
+  EXPECT_LT(printable(std::string(1'000'000, 'x')).size(), 2100);
+}
+
+TEST(Journal, CountsRepeatsAndStaysShort) {
+  Journal journal;
+  for (int entry = 0; entry < 1000; ++entry) journal.add({.text = std::to_string(entry / 2)});
+  EXPECT_EQ(journal.entries().size(), Journal::kMaxEntries);
+  EXPECT_EQ(journal.entries().back().text, "499");
+  EXPECT_EQ(journal.entries().back().times, 2);
+}
+
+}  // namespace
+}  // namespace npcsim::viewer
