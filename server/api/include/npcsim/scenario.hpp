@@ -1,0 +1,60 @@
+// A loaded and checked scenario, with any machines and functions of the host program's.
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <map>
+#include <memory>
+#include <npcsim/machine.hpp>
+#include <npcsim/types.hpp>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace npcsim {
+
+struct NativeCall {
+  std::optional<NpcId> npc;  // the caller; none in a question about the whole world
+  Tick tick = 0;
+  std::span<const Datum> arguments;
+};
+
+// A world calls it from all its threads, in no set order. An exception from it stops the run like any mistake.
+using NativeFunction = std::function<Datum(const NativeCall&)>;
+
+struct LoadOptions {
+  std::map<std::string, std::string> params{};        // as `--set NAME=VALUE` gives them
+  std::optional<std::string> map{};                   // a map file, in place of the scenario's own
+  std::vector<Machine> machines{};                    // added to the scenario's own
+  std::map<std::string, NativeFunction> functions{};  // for code blocks to call, by name
+};
+
+// It never changes, so copies are cheap, and any number of worlds and threads may share one.
+class Scenario {
+ public:
+  // A built-in's name, or the path of a .toml or .csv file. Throws an Error that lists all that is wrong.
+  static Scenario load(const std::string& name_or_path, const LoadOptions& options = {});
+  // The text of a .toml file. The paths in it start from the working folder.
+  static Scenario parse(std::string_view text, const LoadOptions& options = {});
+
+  Scenario(const Scenario&) = default;
+  Scenario& operator=(const Scenario&) = default;
+  ~Scenario() = default;
+
+  std::chrono::microseconds tick_length() const;
+  // A state's name starts with its machine's: "tag.catcher.wait". A machine is a state too.
+  StateId state(std::string_view name) const;
+  const std::string& state_name(StateId state) const;
+  // Whether `inner` is `outer` or lies inside it.
+  bool holds(StateId outer, StateId inner) const;
+
+ private:
+  friend class World;
+  struct Parts;
+  Scenario(const std::string& path, std::optional<std::string_view> text, const LoadOptions& options);
+  std::shared_ptr<const Parts> parts_;
+};
+
+}  // namespace npcsim

@@ -1,0 +1,102 @@
+// The public Scenario: the loader and the compiler, with the host program's machines and functions.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <npcsim/scenario.hpp>
+#include <set>
+
+#include "boundary.hpp"
+#include "load/loader.hpp"
+#include "sim/actor.hpp"
+#include "sim/extension.hpp"
+
+namespace npcsim {
+namespace {
+
+using NamedFunctions = std::vector<std::pair<std::string, NativeFunction>>;
+
+// All workers call the same function objects, so that the host program's captures exist once.
+class NativeExtension final : public sim::Extension {
+ public:
+  explicit NativeExtension(std::shared_ptr<const NamedFunctions> functions) : functions_(std::move(functions)) {}
+
+  Value call(sim::Actor& actor, std::uint32_t function, std::span<const Value> arguments) override {
+    const auto& [name, body] = (*functions_)[function];
+    arguments_.resize(arguments.size());
+    std::ranges::transform(arguments, arguments_.begin(), api::to_datum);
+    NativeCall call{.tick = actor.tick(), .arguments = arguments_};
+    if (actor.self() != sim::kNil) call.npc = actor.id_of(actor.self());
+    try {
+      return api::to_value(body(call));
+    } catch (const std::exception& failure) {
+      throw InputError(fmt::format("'{}' failed: {}", name, failure.what()));
+    } catch (...) {
+      throw InputError(fmt::format("'{}' threw an exception", name));
+    }
+  }
+
+ private:
+  std::shared_ptr<const NamedFunctions> functions_;
+  std::vector<Datum> arguments_;
+};
+
+load::Natives natives_of(const std::map<std::string, NativeFunction>& functions) {
+  load::Natives natives;
+  for (const auto& [name, body] : functions) {
+    if (name.empty() || !body) throw Error(fmt::format("the native function '{}' needs a name and a body", name));
+    natives.names.push_back(name);
+  }
+  natives.make_extension = [all = std::make_shared<const NamedFunctions>(functions.begin(), functions.end())] {
+    return std::make_unique<NativeExtension>(all);
+  };
+  return natives;
+}
+
+void refuse_shared_names(const std::vector<fsm::Machine>& machines) {
+  std::set<std::string_view> names;
+  for (const fsm::Machine& machine : machines) {
+    if (!names.insert(machine.name()).second)
+      throw Error(fmt::format("the machine '{}' is defined twice", machine.name()));
+  }
+}
+
+}  // namespace
+
+Scenario::Scenario(const std::string& path, std::optional<std::string_view> text, const LoadOptions& options) {
+  const load::Request request{path, {options.params.begin(), options.params.end()}, options.map};
+  load::Natives natives = natives_of(options.functions);
+  for (const Machine& machine : options.machines) natives.machines.push_back(machine.parts_->machine);
+  api::reporting_errors([&] {
+    load::Loaded loaded = text ? load::load_text(*text, request, natives) : load::load_request(request, natives);
+    refuse_shared_names(loaded.scenario.machines);
+    std::ranges::transform(options.machines, loaded.scenario.settings.end() - std::ssize(options.machines),
+                           [](const Machine& machine) { return machine.parts_->settings; });
+    parts_ = std::make_shared<const Parts>(Parts{program::compile(std::move(loaded.scenario))});
+  });
+}
+
+Scenario Scenario::load(const std::string& name_or_path, const LoadOptions& options) {
+  return {name_or_path, std::nullopt, options};
+}
+
+Scenario Scenario::parse(std::string_view text, const LoadOptions& options) { return {"scenario.toml", text, options}; }
+
+std::chrono::microseconds Scenario::tick_length() const {
+  return std::chrono::microseconds(parts_->program->tick_length);
+}
+
+StateId Scenario::state(std::string_view name) const {
+  const lang::Symbols& symbols = parts_->program->symbols;
+  if (const std::optional<StateId> found = symbols.table.find_state(name)) return *found;
+  throw Error(symbols.unknown_selector(name, {}));
+}
+
+const std::string& Scenario::state_name(StateId state) const {
+  return api::row_of(parts_->program->table(), state).full_name;
+}
+
+bool Scenario::holds(StateId outer, StateId inner) const {
+  return inner >= outer && inner < api::row_of(parts_->program->table(), outer).end;
+}
+
+}  // namespace npcsim

@@ -1,0 +1,1 @@
+npcsim_tests(api THREADED LINK npcsim::npcsim)
