@@ -16,6 +16,7 @@ inline constexpr std::uint64_t kStepsToSearch = 1000;
 void add_primitives(lua_State* lua);  // what the repeatable `pairs`, `#` and string functions are made of
 void add_math(lua_State* lua);        // `math`, and the `^` operator
 void add_fields(lua_State* lua);      // NPCs' fields, `world`, `params` and bare names
+void add_classic(lua_State* lua);     // the hottest of the classic calls
 void add_vocabulary(lua_State* lua);  // `vocabulary`
 
 // As `#` does, but the same for any two tables with the same contents, holes or not.

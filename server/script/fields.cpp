@@ -166,8 +166,7 @@ int claim_scratch(lua_State* lua) {
 }
 
 int is_self(lua_State* lua) {
-  const sim::Actor& actor = actor_of(lua);
-  return push_boolean(lua, lua_islightuserdata(lua, 1) && id_at(lua, 1) == actor.id_of(actor.self()));
+  return push_boolean(lua, lua_islightuserdata(lua, 1) && id_at(lua, 1) == Sandbox::of(lua).call().self);
 }
 
 int name_npc(lua_State* lua) {

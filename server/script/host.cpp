@@ -92,6 +92,7 @@ void Host::open_library() {
   add_math(lua);
   add_fields(lua);
   add_vocabulary(lua);
+  add_classic(lua);
   lua_setglobal(lua, "native");
   for (const Module& module : modules()) {
     if (luaL_loadbufferx(lua, module.text.data(), module.text.size(), "=library", "t") != LUA_OK) lua_error(lua);
@@ -138,27 +139,35 @@ void Host::freeze(const std::vector<Script>& scripts) {
 }
 
 Value Host::call(sim::Actor& actor, std::size_t function, std::span<const Value> arguments) {
-  lua_State* const lua = sandbox_.lua();
   if (sandbox_.call().left_scratch) forget_last_call();
   sandbox_.call().actor = &actor;
+  sandbox_.call().self = actor.id_of(actor.self());
+  try {
+    if (!functions_[function].machine) return call_for_block(function, arguments);
+    call_state(function);
+    return Value::nil();
+  } catch (const InputError& failure) {
+    throw_with_hint(failure);
+  }
+}
+
+void Host::call_state(std::size_t function) {
+  lua_rawgeti(sandbox_.lua(), LUA_REGISTRYINDEX, references_[function]);
+  push_npc(sandbox_.lua(), sandbox_.call().self);
+  sandbox_.call_on_budget(1, functions_[function].where);
+}
+
+Value Host::call_for_block(std::size_t function, std::span<const Value> arguments) {
+  lua_State* const lua = sandbox_.lua();
   Value result;
   const auto run = [&] {
     lua_rawgeti(lua, LUA_REGISTRYINDEX, references_[function]);
-    if (functions_[function].machine) {
-      push_npc(lua, actor.id_of(actor.self()));
-      lua_call(lua, 1, 0);
-      return;
-    }
     luaL_checkstack(lua, static_cast<int>(arguments.size()) + LUA_MINSTACK, nullptr);
     for (const Value argument : arguments) push_value(lua, argument);
     lua_call(lua, static_cast<int>(arguments.size()), 1);
     result = to_result(lua, 1);
   };
-  try {
-    sandbox_.run_on_budget(run, functions_[function].where);
-  } catch (const InputError& failure) {
-    throw_with_hint(failure);
-  }
+  sandbox_.run_on_budget(run, functions_[function].where);
   return result;
 }
 

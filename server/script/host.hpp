@@ -34,6 +34,8 @@ class Host {
   void run_file(const Script& script, std::size_t number);
   void freeze(const std::vector<Script>& scripts);
   void list_functions(const std::vector<Script>& scripts);
+  void call_state(std::size_t function);
+  Value call_for_block(std::size_t function, std::span<const Value> arguments);
   void forget_last_call();
   [[noreturn]] void throw_with_hint(const InputError& failure);
 

@@ -5,13 +5,13 @@
 #include <charconv>
 #include <clocale>
 #include <cstddef>
-#include <cstdlib>
 #include <new>
 #include <utility>
 
 namespace npcsim::script {
 namespace {
 
+constexpr int kErrorHandlerIndex = 1;  // it stays at the bottom of the stack
 constexpr std::string_view kScriptChunk = "script";
 constexpr std::string_view kLibraryChunk = "library";
 constexpr const char* kOutOfMemory = "the script needs more than the 64 MB of memory that one call may use";
@@ -63,29 +63,27 @@ Sandbox::Sandbox(std::vector<std::shared_ptr<const SourceFile>> files) : files_(
   if (lua_ == nullptr) throw std::bad_alloc();
   *static_cast<Sandbox**>(lua_getextraspace(lua_)) = this;
   lua_gc(lua_, LUA_GCSTOP);
+  lua_pushcfunction(lua_, note_error);
 }
 
 Sandbox::~Sandbox() { lua_close(lua_); }
 
-void Sandbox::run_trusted(FunctionRef<void()> body, const Location& fallback) {
-  const PlainLocale locale;
-  lua_pushcfunction(lua_, note_error);
+void Sandbox::push_body(FunctionRef<void()>& body) {
   lua_pushcfunction(lua_, run_body);
   lua_pushlightuserdata(lua_, &body);
-  const int status = lua_pcall(lua_, 1, 0, 1);
-  lua_settop(lua_, 0);
-  lua_sethook(lua_, nullptr, 0, 0);
-  on_budget_ = false;
-  steps_left_ = UINT64_MAX;
-  if (status == LUA_OK && !stopped_) return;
+}
 
-  stopped_ = false;
-  Diagnostic failure = std::exchange(error_, {});
-  if (failure.message.empty()) failure.message = status == LUA_ERRMEM ? "out of memory" : "stack overflow";
-  throw InputError(failure.where.file ? failure.where : fallback, std::move(failure.message));
+void Sandbox::run_trusted(FunctionRef<void()> body, const Location& fallback) {
+  push_body(body);
+  call_pushed(1, fallback);
 }
 
 void Sandbox::run_on_budget(FunctionRef<void()> body, const Location& fallback) {
+  push_body(body);
+  call_on_budget(1, fallback);
+}
+
+void Sandbox::call_on_budget(int arguments, const Location& fallback) {
   collect_if_due();
   on_budget_ = true;
   steps_left_ = kMaxSteps;
@@ -93,7 +91,24 @@ void Sandbox::run_on_budget(FunctionRef<void()> body, const Location& fallback) 
   heap_at_start_ = heap_bytes_;
   next_serial_ = first_serial_of_call_.value_or(next_serial_);
   lua_sethook(lua_, run_out_of_instructions, LUA_MASKCOUNT, kMaxInstructions);
-  run_trusted(body, fallback);
+  call_pushed(arguments, fallback);
+}
+
+void Sandbox::call_pushed(int arguments, const Location& fallback) {
+  const PlainLocale locale;
+  const int status = lua_pcall(lua_, arguments, 0, kErrorHandlerIndex);
+  lua_sethook(lua_, nullptr, 0, 0);
+  on_budget_ = false;
+  steps_left_ = UINT64_MAX;
+  if (status != LUA_OK || stopped_) throw_failure(status, fallback);
+}
+
+void Sandbox::throw_failure(int status, const Location& fallback) {
+  lua_settop(lua_, kErrorHandlerIndex);
+  stopped_ = false;
+  Diagnostic failure = std::exchange(error_, {});
+  if (failure.message.empty()) failure.message = status == LUA_ERRMEM ? "out of memory" : "stack overflow";
+  throw InputError(failure.where.file ? failure.where : fallback, std::move(failure.message));
 }
 
 void Sandbox::collect_if_due() {
@@ -112,11 +127,11 @@ void* Sandbox::allocate(void* sandbox, void* block, std::size_t old_size, std::s
   const std::size_t held = block == nullptr ? 0 : old_size;
   if (size == 0) {
     self.heap_bytes_ -= held;
-    std::free(header);
+    if (header != nullptr) self.pool_.release(header, sizeof(BlockHeader) + held);
     return nullptr;
   }
   if (self.on_budget_ && size > held && !self.may_allocate(type, size)) return nullptr;
-  header = static_cast<BlockHeader*>(std::realloc(header, sizeof(BlockHeader) + size));
+  header = static_cast<BlockHeader*>(self.pool_.resize(header, sizeof(BlockHeader) + size));
   if (header == nullptr) return nullptr;
   self.heap_bytes_ += size - held;
   if (type == LUA_TTABLE || type == LUA_TFUNCTION) header->serial = self.next_serial_++;

@@ -12,6 +12,7 @@
 
 #include "core/error.hpp"
 #include "core/function_ref.hpp"
+#include "script/block_pool.hpp"
 
 namespace npcsim::sim {
 class Actor;
@@ -35,8 +36,9 @@ int translating_exceptions(lua_State* lua, const Body& body) {
 // The call under way, as built-in functions see it.
 struct Call {
   sim::Actor* actor = nullptr;  // none while a file's top level runs
-  bool left_scratch = false;    // there are globals or traversals to forget
-  double exponent = 0;          // between the two halves of a rewritten `^`
+  NpcId self = kNoNpc;
+  bool left_scratch = false;  // there are globals or traversals to forget
+  double exponent = 0;        // between the two halves of a rewritten `^`
   std::vector<std::string> printed_while_loading;
 };
 
@@ -59,6 +61,8 @@ class Sandbox {
   // Both give `body` an empty stack, and turn a Lua error into an InputError, at `fallback` if no line is known.
   void run_trusted(FunctionRef<void()> body, const Location& fallback = {});
   void run_on_budget(FunctionRef<void()> body, const Location& fallback);
+  // The same, but quicker, for a function and its arguments that are already on the stack.
+  void call_on_budget(int arguments, const Location& fallback);
 
   // Raises a Lua error, which no script can catch, once the steps are spent.
   void charge(std::uint64_t steps) {
@@ -76,6 +80,9 @@ class Sandbox {
   static void run_out_of_instructions(lua_State* lua, lua_Debug* event);
   static int note_error(lua_State* lua);
 
+  void push_body(FunctionRef<void()>& body);
+  void call_pushed(int arguments, const Location& fallback);
+  [[noreturn]] void throw_failure(int status, const Location& fallback);
   bool may_allocate(int type, std::size_t size);
   void run_out_of_steps();
   void stop(const char* cause, bool stack_is_sound = true);
@@ -85,6 +92,7 @@ class Sandbox {
   void collect_if_due();
 
   std::vector<std::shared_ptr<const SourceFile>> files_;
+  BlockPool pool_;
   lua_State* lua_ = nullptr;
   Call call_;
   bool on_budget_ = false;

@@ -141,7 +141,9 @@ Fixed check_number(lua_State* lua, int index) {
 
 sim::Slot check_npc(lua_State* lua, int index) {
   luaL_argexpected(lua, lua_islightuserdata(lua, index), index, "NPC");
-  return actor_of(lua).find(id_at(lua, index));
+  const sim::Actor& actor = actor_of(lua);
+  const NpcId id = id_at(lua, index);
+  return id == Sandbox::of(lua).call().self ? actor.self() : actor.find(id);
 }
 
 sim::Slot check_npc_or_nil(lua_State* lua, int index) {

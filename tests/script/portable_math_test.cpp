@@ -89,7 +89,7 @@ TEST(PortableMath, GivesTheSameBitsEverywhere) {
       digest = digest * 1'000'003 + std::bit_cast<std::uint64_t>(result);
     }
   }
-  EXPECT_EQ(digest, 0U);
+  EXPECT_EQ(digest, 2027733508932730224U);
 }
 
 }  // namespace

@@ -1,12 +1,11 @@
 -- The classic calls, as a thin layer over the vocabulary.
 
 local PIXELS_IN_CELL = 20
-local DEFAULT_SIGHT = 6
 local REACH = math.floor(1.1 * 65536 + 0.5) / 65536 -- 1.1 as a code block reads it
 
-local world, params, is_self = native.world, native.params, native.is_self
+local world, is_self = native.world, native.is_self
 local vocabulary = native.vocabulary
-local distance, sees, go_to, flee = vocabulary.distance, vocabulary.sees, vocabulary.go_to, vocabulary.flee
+local distance, go_to, flee = vocabulary.distance, vocabulary.go_to, vocabulary.flee
 local set_state = vocabulary.set_state
 
 local function refuse_other(call)
@@ -28,7 +27,7 @@ function npc:SetSpeed(pixels_a_millisecond)
   self.speed = check_number(pixels_a_millisecond, "SetSpeed") * 1000 / PIXELS_IN_CELL
 end
 
-function npc:GetPos() return self.here end
+npc.GetPos, npc.IsSeeEnemy = native.classic.GetPos, native.classic.IsSeeEnemy
 
 function npc:SetWay(position)
   if not is_self(self) then refuse_other("SetWay") end
@@ -40,14 +39,9 @@ function npc:RunFromEnemy(position)
   return flee(position)
 end
 
-function npc:IsSeeEnemy(position)
-  if not is_self(self) then refuse_other("IsSeeEnemy") end
-  return position ~= nil and distance(position) <= (params.sight or DEFAULT_SIGHT) and sees(position)
-end
-
 return {
   FindNearestNPC = native.nearest_to,
-  GetCatcher = function() return world.catcher end,
+  GetCatcher = native.classic.GetCatcher,
   SetCatcher = function(catcher) world.catcher = catcher end,
   IsCatch = function(a, b) return distance(a, b) <= REACH end,
 }
