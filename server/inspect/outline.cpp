@@ -6,6 +6,7 @@
 #include <bit>
 
 #include "core/text.hpp"
+#include "inspect/lua_scan.hpp"
 
 namespace npcsim::inspect {
 namespace {
@@ -37,7 +38,7 @@ std::uint32_t tint(std::uint32_t color, std::uint32_t percent) {
 class Outliner {
  public:
   Outliner(const program::Program& program, const std::optional<Counts>& counts)
-      : program_(program), table_(program.table()), counts_(counts) {
+      : program_(program), table_(program.table()), counts_(counts), scripts_(scan_scripts(program.scenario)) {
     if (counts) most_entered_ = std::max(most_entered_, std::ranges::max(counts->entered));
   }
 
@@ -53,6 +54,7 @@ class Outliner {
     if (program_.states[id].history) box.label += " (resumes)";
     if (counts_) shade(box, counts_->entered[id]);
     add_transitions(box, arrows);
+    if (program_.states[id].think_function) add_script_moves(box, arrows);
     for (StateId child = id + 1; child < row.end; child = table_.state(child).end) {
       box.children.push_back(make_box(child, arrows));
     }
@@ -80,6 +82,18 @@ class Outliner {
     }
   }
 
+  void add_script_moves(Box& box, std::vector<Arrow>& arrows) const {
+    const std::shared_ptr<const SourceFile>& file = program_.states[box.id].where.file;
+    std::set<StateId> targets;
+    for (const LuaLiteral& move : scripts_.states) {
+      if (move.own_move_of != table_.state(box.id).path || move.where.file != file) continue;
+      const std::optional<StateId> target = table_.find_state(program_.machine_name(box.id) + "." + move.text);
+      if (!target || !targets.insert(*target).second) continue;
+      arrows.push_back({box.id, *target, "script"});
+      box.has_arrows = true;
+    }
+  }
+
   std::string trigger_of(TransitionId id) const {
     const fsm::TransitionRow& row = table_.transition(id);
     if (row.trigger == fsm::Trigger::Event) return name_label(program_.event_name(row.event));
@@ -99,6 +113,7 @@ class Outliner {
   const program::Program& program_;
   const fsm::Table& table_;
   std::optional<Counts> counts_;
+  LuaScan scripts_;
   std::uint64_t most_entered_ = 1;
 };
 

@@ -1,4 +1,4 @@
-// A script cannot be analysed, so whatever it mentions by name counts as used.
+// What a script will do cannot be foreseen, so whatever it mentions by name counts as used.
 #include "inspect/warnings.hpp"
 
 #include <fmt/core.h>
@@ -6,19 +6,17 @@
 #include <algorithm>
 
 #include "core/text.hpp"
+#include "inspect/lua_scan.hpp"
 
 namespace npcsim::inspect {
 namespace {
-
-bool is_word_byte(char byte) {
-  return byte == '_' || (byte >= '0' && byte <= '9') || ((byte | 0x20) >= 'a' && (byte | 0x20) <= 'z');
-}
 
 class Inspector {
  public:
   explicit Inspector(const program::Program& program)
       : program_(program),
         table_(program.table()),
+        scripts_(scan_scripts(program.scenario)),
         hidden_by_(table_.transitions().size(), kNoTransition),
         tried_(table_.transitions().size()),
         reached_(table_.states().size()) {}
@@ -29,6 +27,7 @@ class Inspector {
     find_reached_states();
     warn_of_unreached_states();
     warn_of_unanswered_events();
+    warn_of_unknown_states();
     warn_of_unused_names();
     return std::move(warnings_);
   }
@@ -38,19 +37,8 @@ class Inspector {
     warnings_.push_back({where.file ? where : program_.scenario.where, std::move(message), Severity::Warning});
   }
 
-  bool scripts_mention(std::string_view word) const {
-    return std::ranges::any_of(program_.scenario.script_files, [&](const auto& file) {
-      const std::string& text = file->text;
-      for (std::size_t at = text.find(word); at != std::string::npos; at = text.find(word, at + 1)) {
-        if ((at == 0 || !is_word_byte(text[at - 1])) && !is_word_byte(text[at + word.size()])) return true;
-      }
-      return false;
-    });
-  }
-
-  bool scripts_quote(const std::string& name) const {
-    return scripts_mention('"' + name + '"') || scripts_mention('\'' + name + '\'');
-  }
+  bool scripts_quote(const std::string& text) const { return scripts_.strings.contains(text); }
+  bool scripts_mention(const std::string& name) const { return scripts_.names.contains(name) || scripts_quote(name); }
 
   bool is_certain(TransitionId id) const {
     const lang::Code& guard = program_.transitions[id].guard;
@@ -143,12 +131,26 @@ class Inspector {
     }
   }
 
+  void warn_if_unanswered(const std::string& event, const Location& where) {
+    if (table_.find_event(event)) return;
+    warn(where,
+         fmt::format("the event '{}' is sent, but no state answers it{}", event, suggestion(event, table_.events())));
+  }
+
   void warn_of_unanswered_events() {
-    for (const lang::Usage::Sending& sending : program_.usage.sendings) {
-      if (sending.event < table_.events().size()) continue;
-      const std::string& name = program_.event_name(sending.event);
-      warn(sending.where,
-           fmt::format("the event '{}' is sent, but no state answers it{}", name, suggestion(name, table_.events())));
+    for (const auto& [event, where] : program_.usage.sendings) warn_if_unanswered(program_.event_name(event), where);
+    for (const LuaLiteral& event : scripts_.events) warn_if_unanswered(event.text, event.where);
+  }
+
+  void warn_of_unknown_states() {
+    std::vector<std::string> paths;
+    for (const fsm::StateRow& row : table_.states()) {
+      if (row.parent != kNoState) paths.push_back(row.path);
+    }
+    std::ranges::sort(paths);
+    for (const LuaLiteral& state : scripts_.states) {
+      if (std::ranges::binary_search(paths, state.text)) continue;
+      warn(state.where, fmt::format("no machine has a state '{}'{}", state.text, suggestion(state.text, paths)));
     }
   }
 
@@ -182,6 +184,7 @@ class Inspector {
 
   const program::Program& program_;
   const fsm::Table& table_;
+  LuaScan scripts_;
   std::vector<TransitionId> hidden_by_;  // by TransitionId, where it is not `tried_`
   std::vector<bool> tried_;              // by TransitionId: in some state, nothing certain comes before it
   std::vector<bool> reached_;            // by StateId

@@ -94,3 +94,17 @@ def test_what_a_script_names_counts_as_used():
     write("m.lua", "function a(self) set_state(self, 'b') end\nfunction b(self) print(self.health) end\nfunction c() end")
     found = warnings_of('[machine.m]\nscript = "m.lua"\nvars = { health = 1, heal = 1 }')
     assert [message.split("'")[1] for _, message in found] == ["m.c", "heal"]
+
+
+def test_the_states_and_events_that_a_script_spells_out_are_checked():
+    write("m.lua", """function first(self) --[=[ raise("in a comment") ]] ]=] print("raise('in a string')")
+        raise("pign") raise("pi" .. "ng") send(nearest("m", 2), 'ping', 1)
+        broadcast("m", max(1, 2), [[lost]], 0, function(it) return is(it, "m") end)
+        self:SetScriptName("frist") set_state(self, "first") -- set_state(self, "gone")
+    end""")
+    problems = npcsim_json("check", write("s.toml", MAP + '[machine.m]\nscript = "m.lua"\non.ping = "first"'))["problems"]
+    assert [(problem["line"], problem["column"], problem["message"]) for problem in problems] == [
+        (2, 16, "the event 'pign' is sent, but no state answers it; did you mean 'ping'?"),
+        (3, 37, "the event 'lost' is sent, but no state answers it"),
+        (4, 29, "no machine has a state 'frist'; did you mean 'first'?"),
+    ]

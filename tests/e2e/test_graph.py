@@ -78,6 +78,17 @@ def test_states_nest_and_arrows_show_their_conditions():
         ("any", "bell [x > 1]", "home"), (walk, "after 2s", "rest"), ("rest", "next", walk)}
 
 
+def test_a_scripts_own_moves_are_arrows():
+    write("m.lua", """
+        function a(npc) if npc.x > 1 then npc:SetScriptName("b") else set_state(npc, 'b') end end
+        local function helper(npc) set_state(npc, "a") end
+        function b(self) nearest("m"):SetScriptName("a") set_state(self, "c") end -- set_state(self, "b")
+        function c(self) set_state(self.friend, "a") end
+    """)
+    drawing = Drawing(write("s.toml", MAP + '[machine.m]\nscript = "m.lua"'))
+    assert sorted(drawing.arrows) == [("", "", "a"), ("a", "script", "b"), ("b", "script", "c")]
+
+
 def test_odd_names_stay_text_in_dot():
     shown = Counter(text.text.replace("\xa0", " ").strip()
                     for text in ElementTree.fromstring(graphviz("svg", odd_scenario())).findall(".//{*}text"))
