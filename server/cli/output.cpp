@@ -20,6 +20,7 @@ namespace {
 constexpr std::size_t kOutputBufferBytes = std::size_t{64} * 1024;
 constexpr int kMaxLinkDepth = 40;
 constexpr mode_t kNewFileMode = 0666;
+constexpr const char* kStandardOutputName = "standard output";
 
 // Where writing to `path` would land, also if the last link points at nothing yet.
 std::filesystem::path behind_links(std::filesystem::path path) {
@@ -68,12 +69,12 @@ void Output::flush() {
 
 void Output::fail(int error) const {
   // A reader that has seen enough, such as `head`, needs no message.
-  if (error == EPIPE && descriptor_ == STDOUT_FILENO) throw Interrupted(SIGPIPE);
+  if (error == EPIPE && name_ == kStandardOutputName) throw Interrupted(SIGPIPE);
   throw InputError(fmt::format("cannot write {}: {}", name_, std::generic_category().message(error)));
 }
 
 Output& standard_output() {
-  static Output output(STDOUT_FILENO, "standard output");
+  static Output output(STDOUT_FILENO, kStandardOutputName);
   return output;
 }
 
@@ -84,7 +85,7 @@ void reserve_standard_streams() {
   }
 }
 
-OutputFile::OutputFile(const std::string& path) : Output(-1, "'" + path + "'") {
+OutputFile::OutputFile(const std::string& path) : Output(-1, path == "-" ? kStandardOutputName : "'" + path + "'") {
   struct stat status{};
   const bool exists = path != "-" && stat(path.c_str(), &status) == 0;
   if (path == "-") {

@@ -89,7 +89,8 @@ def test_the_readme_lists_every_page():
 
 
 def test_the_commands_page_has_every_command_and_option():
-    sections = dict(re.findall(r"^## (.*)\n((?:(?!## ).*\n)*)", (SOURCE / "docs/commands.md").read_text(), re.MULTILINE))
+    page = (SOURCE / "docs/commands.md").read_text()
+    sections = dict(re.findall(r"^## (.*)\n((?:(?!## ).*\n)*)", page, re.MULTILINE))
     for command, options in OPTIONS.items():
         described = set(re.findall(r"`(--[a-z-]+)", sections[command]))
         assert options - {"--log"} <= described, command

@@ -13,6 +13,11 @@ import pytest
 from harness import NPCSIM, PATIENCE_SECONDS, npcsim, refusal, wait_until, write
 
 SHORT_RUN = ["run", "tag", "--ticks", "3"]
+FILE_WRITERS = [*([*SHORT_RUN, option] for option in ("--trace", "--transitions", "--series", "--chart")),
+                ["test", "tag", "--seeds", "1", "--junit"], ["sweep", "tag", "--seeds", "1", "--out"]]
+PRINTERS = [SHORT_RUN, ["--help"], ["manual"], ["init", "village"], ["feed", "door", "use_key"], ["graph", "tag"],
+            ["check", "tag", "--json"], ["test", "tag", "--seeds", "1"], ["sweep", "tag", "--seeds", "1"],
+            ["bench", "tag"], ["serve", "tag", "--listen", "127.0.0.1:0"]]
 HEADER = "tick,id,machine,state,x,y\n"
 
 
@@ -25,10 +30,6 @@ def endless_run(*arguments, **options):
             process.kill()
 
 
-def assert_only_the_old_file_is_left():
-    assert os.listdir() == ["trace.csv"] and Path("trace.csv").read_text() == "old"
-
-
 @pytest.mark.parametrize("signal_number", [signal.SIGINT, signal.SIGTERM])
 def test_a_signal_leaves_the_old_file(signal_number):
     write("trace.csv", "old")
@@ -36,22 +37,22 @@ def test_a_signal_leaves_the_old_file(signal_number):
         wait_until(lambda: any(draft.stat().st_size for draft in Path().glob(".*.part")))
         process.send_signal(signal_number)
         assert process.wait(PATIENCE_SECONDS) == -signal_number
-    assert_only_the_old_file_is_left()
+    assert os.listdir() == ["trace.csv"] and Path("trace.csv").read_text() == "old"
 
 
-def test_running_out_of_room_leaves_the_old_file():
-    write("trace.csv", "old")
-    message = refusal("run", "tag", "--trace", "trace.csv",
-                      preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000)))
-    assert "cannot write 'trace.csv': File too large" in message
-    assert_only_the_old_file_is_left()
+@pytest.mark.parametrize("arguments", FILE_WRITERS, ids=" ".join)
+def test_running_out_of_room_leaves_the_old_file(arguments):
+    write("out", "old")
+    message = refusal(*arguments, "out", preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (30, 30)))
+    assert "File too large" in message
+    assert Path("out").read_text() == "old" and not list(Path().glob(".*.part"))
 
 
 @pytest.mark.parametrize("path, cause", [
     ("no/such/folder.csv", "No such file"), (".", "Is a directory"), ("/dev/full", "No space left")])
-@pytest.mark.parametrize("option", ["--trace", "--transitions"])
-def test_a_file_that_cannot_be_written(option, path, cause):
-    assert f"cannot write '{path}': {cause}" in refusal(*SHORT_RUN, option, path)
+@pytest.mark.parametrize("arguments", FILE_WRITERS, ids=" ".join)
+def test_a_file_that_cannot_be_written(arguments, path, cause):
+    assert f"cannot write '{path}': {cause}" in refusal(*arguments, path)
 
 
 def test_an_output_replaces_neither_an_input_nor_another_output():
@@ -84,7 +85,7 @@ def test_a_trace_can_share_standard_output_with_the_summary(path):
     assert Path("all.txt").read_text() == Path("trace.csv").read_text() + summary
 
 
-@pytest.mark.parametrize("arguments", [SHORT_RUN, ["--help"], ["feed", "door", "use_key"], ["graph", "tag"]])
+@pytest.mark.parametrize("arguments", PRINTERS, ids=" ".join)
 def test_full_standard_output_is_an_error(arguments):
     with open("/dev/full", "w") as full:
         assert "cannot write standard output: No space left" in refusal(*arguments, stdout=full)
@@ -95,10 +96,11 @@ def test_closed_standard_output_is_an_error_and_spoils_no_file():
     assert "hash" not in Path("trace.csv").read_text()
 
 
-def test_a_reader_that_has_left_ends_the_program_quietly():
+@pytest.mark.parametrize("arguments", PRINTERS, ids=" ".join)
+def test_a_reader_that_has_left_ends_the_program_quietly(arguments):
     reader, writer = os.pipe()
     os.close(reader)
-    assert npcsim(*SHORT_RUN, stdout=writer, status=-signal.SIGPIPE).stderr == ""
+    assert "cannot write" not in npcsim(*arguments, stdout=writer, status=-signal.SIGPIPE).stderr
     os.close(writer)
 
 

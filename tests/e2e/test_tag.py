@@ -25,7 +25,8 @@ MAPS = {
 def play(map_text, seed, npcs, catchers, ticks):
     """Each NPC's (state, x, y) at each tick."""
     npcsim("run", "tag", "--map", write("map.txt", map_text), "--seed", seed, "--set", f"npcs={npcs}",
-           "--set", f"catchers={catchers}", "--ticks", ticks, "--trace", "trace.csv", "--transitions", "transitions.csv")
+           "--set", f"catchers={catchers}", "--ticks", ticks,
+           "--trace", "trace.csv", "--transitions", "transitions.csv")
     tracks = defaultdict(list)
     with open("trace.csv") as file:
         for _, npc, _, state, x, y in itertools.islice(csv.reader(file), 1, None):
