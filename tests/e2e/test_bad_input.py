@@ -37,7 +37,8 @@ at = [0, 0]
 ])
 def test_a_mistake_in_a_scenario(right, wrong, line, cause):
     write("bee.toml", GOOD.replace(right, wrong))
-    assert re.search(rf"^bee.toml:{line}:\d+: .*({cause})", refusal("run", "bee.toml", "--trace", "t.csv"), re.MULTILINE)
+    message = refusal("run", "bee.toml", "--trace", "t.csv")
+    assert re.search(rf"^bee.toml:{line}:\d+: .*({cause})", message, re.MULTILINE)
     assert os.listdir() == ["bee.toml"]
 
 

@@ -64,13 +64,14 @@ def test_an_argument_cannot_steer_the_terminal():
 
 def test_threads_default_to_the_cores_that_may_be_used():
     one_core = {min(os.sched_getaffinity(0))}
-    assert npcsim_json("bench", "tag", "--ticks", 1, preexec_fn=lambda: os.sched_setaffinity(0, one_core))["threads"] == 1
+    figures = npcsim_json("bench", "tag", "--ticks", 1, preexec_fn=lambda: os.sched_setaffinity(0, one_core))
+    assert figures["threads"] == 1
 
 
 def test_the_man_page_has_every_command_and_option():
     sections = dict(part.split(" ", 1) for part in npcsim("manual").stdout.replace("\\-", "-").split(".SS npcsim ")[1:])
-    assert {command: set(re.findall(r"^\.B (--[a-z-]+)", text, re.MULTILINE)) for command, text in sections.items()} == {
-        command: option_names(command) for command in command_names()}
+    described = {name: set(re.findall(r"^\.B (--[a-z-]+)", text, re.MULTILINE)) for name, text in sections.items()}
+    assert described == {command: option_names(command) for command in command_names()}
 
 
 @pytest.mark.parametrize("line, offered", [

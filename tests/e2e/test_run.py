@@ -77,7 +77,8 @@ def test_expect_hash():
 @pytest.mark.parametrize("scenario", BUILT_INS)
 def test_neither_threads_nor_traces_change_the_output(scenario):
     run = ["run", scenario, "--ticks", 500, "--seed", 5]
-    variants = [["--threads", 1], ["--threads", 2], ["--threads", 7], ["--trace", "/dev/null", "--transitions", "/dev/null"]]
+    variants = [["--threads", 1], ["--threads", 2], ["--threads", 7],
+                ["--trace", "/dev/null", "--transitions", "/dev/null"]]
     assert len({npcsim(*run, *variant).stdout for variant in variants}) == 1
 
 
@@ -103,6 +104,7 @@ def test_bench_plays_the_same_game_and_its_figures_add_up(ticks):
     assert npcsim_json("run", "tag", "--ticks", ticks).items() <= figures.items()
     tick_ms, phase_ms = figures["tick_ms"], figures["phase_ms"]
     assert tick_ms["p50"] <= tick_ms["p99"] <= tick_ms["max"] and (tick_ms["max"] > 0) == (ticks > 0)
-    assert list(phase_ms) == ["inputs", "think", "deliver", "move"] and sum(phase_ms.values()) <= tick_ms["mean"] * 1.001
+    assert list(phase_ms) == ["inputs", "think", "deliver", "move"]
+    assert sum(phase_ms.values()) <= tick_ms["mean"] * 1.001
     assert figures["peak_memory_mb"] > 1
     assert figures["hash"] in npcsim("bench", "tag", "--ticks", ticks).stdout
