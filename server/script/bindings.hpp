@@ -13,8 +13,11 @@ inline constexpr std::uint64_t kStepsToQueue = 10;
 inline constexpr std::uint64_t kStepsToLook = 100;
 inline constexpr std::uint64_t kStepsToSearch = 1000;
 
+inline constexpr const char* kStateAdvice = "keep lasting state in the machine's vars (self.NAME) or in world";
+
 void add_primitives(lua_State* lua);  // what the repeatable `pairs`, `#` and string functions are made of
 void add_math(lua_State* lua);        // `math`, and the `^` operator
+void add_points(lua_State* lua);      // `vec2`
 void add_fields(lua_State* lua);      // NPCs' fields, `world`, `params` and bare names
 void add_classic(lua_State* lua);     // the hottest of the classic calls
 void add_vocabulary(lua_State* lua);  // `vocabulary`

@@ -208,8 +208,6 @@ void add_npc_type(lua_State* lua) {
 
 void add_fields(lua_State* lua) {
   add_npc_type(lua);
-  create_point_metatable(lua);
-  lua_setfield(lua, -2, "point_metatable");
   add_view(lua, "world", bound<read_world>, bound<write_world>);
   add_view(lua, "params", bound<read_param>, bound<write_param>);
   add_functions(lua, {{"add_to_world", bound<add_to_world>},

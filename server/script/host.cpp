@@ -90,9 +90,12 @@ void Host::open_library() {
   lua_newtable(lua);
   add_primitives(lua);
   add_math(lua);
+  add_points(lua);
   add_fields(lua);
   add_vocabulary(lua);
   add_classic(lua);
+  lua_pushstring(lua, kStateAdvice);
+  lua_setfield(lua, -2, "STATE_ADVICE");
   lua_setglobal(lua, "native");
   for (const Module& module : modules()) {
     if (luaL_loadbufferx(lua, module.text.data(), module.text.size(), "=library", "t") != LUA_OK) lua_error(lua);

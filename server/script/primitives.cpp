@@ -5,6 +5,7 @@
 
 #include "script/bindings.hpp"
 #include "script/pattern_cost.hpp"
+#include "script/points.hpp"
 #include "script/values.hpp"
 
 namespace npcsim::script {
@@ -41,6 +42,9 @@ TableKey key_on_top(lua_State* lua) {
     case LUA_TBOOLEAN: return {.kind = KeyKind::Boolean, .whole = lua_toboolean(lua, -1)};
     case LUA_TLIGHTUSERDATA: return {.kind = KeyKind::Npc, .whole = id_at(lua, -1)};
     default: break;
+  }
+  if (const LuaPoint* point = lua_point_at(lua, -1)) {
+    return {.kind = KeyKind::Object, .whole = static_cast<lua_Integer>(point->serial)};
   }
   if (!has_serial(lua, -1)) throw InputError("a table with a built-in value as a key has no repeatable order");
   return {.kind = KeyKind::Object, .whole = serial_at(lua, -1)};

@@ -134,7 +134,7 @@ void* Sandbox::allocate(void* sandbox, void* block, std::size_t old_size, std::s
   header = static_cast<BlockHeader*>(self.pool_.resize(header, sizeof(BlockHeader) + size));
   if (header == nullptr) return nullptr;
   self.heap_bytes_ += size - held;
-  if (type == LUA_TTABLE || type == LUA_TFUNCTION) header->serial = self.next_serial_++;
+  if (type == LUA_TTABLE || type == LUA_TFUNCTION) header->serial = self.take_serial();
   return header + 1;
 }
 

@@ -72,8 +72,12 @@ class Sandbox {
 
   // Tables and Lua functions are numbered as they are made, which stands in for their addresses.
   static std::uint64_t serial_of(const void* object);
+  std::uint64_t take_serial() { return next_serial_++; }
   // From now on, every call numbers its own from the same start.
   void end_loading() { first_serial_of_call_ = next_serial_; }
+  bool outlasts_call(std::uint64_t serial) const { return serial < first_serial_of_call_.value_or(0); }
+
+  int point_metatable = LUA_NOREF;  // in Lua's registry
 
  private:
   static void* allocate(void* sandbox, void* block, std::size_t old_size, std::size_t size);

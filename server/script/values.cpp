@@ -7,13 +7,11 @@
 #include <optional>
 
 #include "lang/arithmetic.hpp"
+#include "script/points.hpp"
 #include "script/sandbox.hpp"
 
 namespace npcsim::script {
 namespace {
-
-// Its address is the metatable's key in Lua's registry.
-constexpr char kPointMetatable = 0;
 
 int push_quotient(lua_State* lua, std::int64_t dividend, std::int64_t divisor) {
   if (dividend % divisor == 0) {
@@ -29,12 +27,13 @@ int push_quotient(lua_State* lua, std::int64_t dividend, std::int64_t divisor) {
                                       : fmt::format("{} is too large a number for the world to hold", number));
 }
 
-Fixed number_at(lua_State* lua, int index) {
-  const double number = lua_tonumber(lua, index);
+Fixed rounded(double number) {
   const std::optional<Fixed> nearest = fixed_from_double(number);
   if (!nearest) throw_out_of_range(number);
   return *nearest;
 }
+
+Fixed number_at(lua_State* lua, int index) { return rounded(lua_tonumber(lua, index)); }
 
 Micros duration_at(lua_State* lua, int index) {
   const double seconds = lua_tonumber(lua, index);
@@ -44,6 +43,7 @@ Micros duration_at(lua_State* lua, int index) {
 }
 
 std::optional<Point> point_at(lua_State* lua, int index) {
+  if (const LuaPoint* given = lua_point_at(lua, index)) return lang::make_point(rounded(given->x), rounded(given->y));
   if (!lua_istable(lua, index)) return std::nullopt;
   const bool has_x = lua_getfield(lua, index, "x") == LUA_TNUMBER;
   const bool has_y = lua_getfield(lua, index, "y") == LUA_TNUMBER;
@@ -67,16 +67,11 @@ std::optional<Value> value_at(lua_State* lua, int index) {
 
 std::string kind_at(lua_State* lua, int index) {
   if (lua_isnil(lua, index)) return "nil";
+  if (lua_point_at(lua, index) != nullptr) return "a point";
   return lua_islightuserdata(lua, index) ? "an NPC" : fmt::format("a {}", luaL_typename(lua, index));
 }
 
 }  // namespace
-
-void create_point_metatable(lua_State* lua) {
-  lua_newtable(lua);
-  lua_pushvalue(lua, -1);
-  lua_rawsetp(lua, LUA_REGISTRYINDEX, &kPointMetatable);
-}
 
 sim::Actor& actor_of(lua_State* lua) {
   sim::Actor* const actor = Sandbox::of(lua).call().actor;
@@ -91,16 +86,7 @@ int push_boolean(lua_State* lua, bool truth) {
 
 int push_number(lua_State* lua, Fixed number) { return push_quotient(lua, number, kOne); }
 
-int push_point(lua_State* lua, Point point) {
-  lua_createtable(lua, 0, 2);
-  push_number(lua, point.x);
-  lua_setfield(lua, -2, "x");
-  push_number(lua, point.y);
-  lua_setfield(lua, -2, "y");
-  lua_rawgetp(lua, LUA_REGISTRYINDEX, &kPointMetatable);
-  lua_setmetatable(lua, -2);
-  return 1;
-}
+int push_point(lua_State* lua, Point point) { return push_lua_point(lua, to_double(point.x), to_double(point.y)); }
 
 int push_npc(lua_State* lua, NpcId id) {
   if (id == kNoNpc) {

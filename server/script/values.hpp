@@ -1,4 +1,4 @@
-// Values on their way in and out of Lua. A duration is a number of seconds there, a point is a `vec2` table,
+// Values on their way in and out of Lua. A duration is a number of seconds there, a point is a LuaPoint,
 // and an NPC is its id in a light userdata, which costs no memory and compares by value.
 #pragma once
 
@@ -9,9 +9,6 @@
 #include "sim/actor.hpp"
 
 namespace npcsim::script {
-
-// Makes the metatable of points, and leaves it on the stack.
-void create_point_metatable(lua_State* lua);
 
 // Throws InputError while a file's top level runs.
 sim::Actor& actor_of(lua_State* lua);

@@ -97,6 +97,8 @@ def test_senses_and_fields():
         "stop(), moving(), arrived(), flee(cell(0, 2)), wander(3)": "nil false false true true",
         "chance(1), chance(0), random() < 1, min(1, 2), max(1, 2), abs(-1), floor(1.5)": "true false true 1 2 1 1",
         "(point(1, 2) + cell(0, 0)) * 2 - -vec2(1, 1) / 2, cell(1, 1) == point(1.5, 1.5)": "(3.5, 5.5) true",
+        "(function(p) p.x = p.x + 0.5 return p, self.here, {x = 1, y = 1} + p end)(self.here)":
+            "(1, 1.5) (0.5, 1.5) (2, 2.5)",
         "FindNearestNPC(self), FindNearestNPC(nearest('any')), GetCatcher()": "NPC 1 NPC 0 nil",
         "FindNearestNPC(nearest('sheep', nil, function(it) return it.id == 3 end))": "NPC 2",
         "IsCatch(self, vec2(1.6, 1.5)), IsCatch(self, vec2(1.60002, 1.5))": "true false",
@@ -189,6 +191,7 @@ ADVICE = "keep lasting state in the machine's vars"
     ("local seen = {[{}] = 1}", "next(seen).n = 1", ADVICE),
     ("local seen = setmetatable({}, {})", "getmetatable(seen).n = 1", ADVICE),
     ("local home = cell(1, 1)", "home.x = 2", ADVICE),
+    ("", "self.here.z = 2", "a point has only 'x' and 'y'"),
     ("", "math.pi = 3", ADVICE),
     ("", "rawset(_G, 'n', 1)", ADVICE),
     ("", "health = 3", "write 'self.health'"),

@@ -17,7 +17,7 @@ end
 
 function restless(self)
   local sum = fold(self.sum, pcall(function() return scratch end))
-  scratch = { [self] = 1, [{}] = 2, ["k" .. self.id] = 3, [print == nil] = 4 }
+  scratch = { [self] = 1, [{}] = 2, ["k" .. self.id] = 3, [print == nil] = 4, [self.here] = 5 }
   for key in pairs(scratch) do sum = fold(sum, key) end
   local key = next(SHARED)
   for _ = 1, self.id % 5 do key = next(SHARED, key) end

@@ -1,7 +1,7 @@
 -- Makes tables read-only where they stand: the contents move to a hidden table, and the metatable reads from that.
 
 local frozen = {
-  ADVICE = "keep lasting state in the machine's vars (self.NAME) or in world",
+  ADVICE = native.STATE_ADVICE,
   has_begun = false,
   contents = {},   -- by frozen table
   owners = {},     -- the frozen table, by its contents

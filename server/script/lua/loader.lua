@@ -146,7 +146,7 @@ end
 
 -- Gives a list of what cannot be frozen.
 function loader.freeze()
-  local seen, found, problems = { [native.point_metatable] = true }, {}, {}
+  local seen, found, problems = {}, {}, {}
   for _, file in ipairs(files) do seen[file.globals] = true end
   for number, file in ipairs(files) do explore(file.globals, number, seen, found, problems) end
   explore(library, 1, seen, found, problems)

@@ -1,11 +1,6 @@
--- Points: tables with `x` and `y`, in cells, that add, subtract, scale and compare.
+-- Points add, subtract, scale and compare.
 
-local point, format = native.point_metatable, strings.string.format
-
-local function vec2(x, y)
-  if type(x) ~= "number" or type(y) ~= "number" then error("a point needs two numbers", 0) end
-  return setmetatable({ x = x, y = y }, point)
-end
+local point, vec2, format = native.point_metatable, native.vec2, strings.string.format
 
 point.__name, point.__metatable = "vec2", "vec2"
 
@@ -15,6 +10,7 @@ function point.__unm(a) return vec2(-a.x, -a.y) end
 function point.__div(a, divisor) return vec2(a.x / divisor, a.y / divisor) end
 function point.__eq(a, b) return a.x == b.x and a.y == b.y end
 function point.__tostring(a) return format("(%s, %s)", a.x, a.y) end
+function point.__pairs(a) return tables.base.pairs({ x = a.x, y = a.y }) end
 
 function point.__mul(a, factor)
   if type(a) == "number" then a, factor = factor, a end
