@@ -70,7 +70,11 @@ bool Actor::refuse_move() {
 }
 
 bool Actor::go_to(Point place) {
-  return begin_move() && (Walker(engine_, worker_, self_).go_to(place) || refuse_move());
+  if (!begin_move()) return false;
+  Walker walker(engine_, worker_, self_);
+  if (!walker.go_to(place)) return refuse_move();
+  walker.arrive_if_there();
+  return true;
 }
 
 bool Actor::flee(Point threat) {

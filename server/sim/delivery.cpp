@@ -2,6 +2,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
+#include <numeric>
 
 #include "sim/behaviour.hpp"
 #include "sim/phases.hpp"
@@ -12,10 +14,25 @@ namespace {
 constexpr int kMostRounds = 64;
 constexpr int kRoundsExplained = 8;
 
+// Moves the queue to `round` in parts, each with all the events of a range of receivers, and gives the parts' ends.
+// So only small parts need sorting, and each by the worker that delivers it.
+void divide_by_receiver(Engine& engine, std::vector<std::uint32_t>& ends) {
+  const std::size_t parts = engine.queue.size() / std::max(engine.options.job_size / 64, 1U) + 1;
+  const int shift = static_cast<int>(std::bit_width(engine.npcs.id.size() / parts));
+  const auto part_of = [shift](const Event& event) { return static_cast<std::size_t>(event.receiver) >> shift; };
+  ends.assign((engine.npcs.id.size() >> shift) + 1, 0);
+  for (const Event& event : engine.queue) ++ends[part_of(event)];
+  std::exclusive_scan(ends.begin(), ends.end(), ends.begin(), 0U);
+  engine.round.resize(engine.queue.size());
+  for (Event& event : engine.queue) {
+    event.order = ends[part_of(event)]++;
+    engine.round[event.order] = event;
+  }
+  engine.queue.clear();
+}
+
 // Events from outside have no sender, and come first.
-void sort_for_delivery(std::vector<Event>& events) {
-  std::uint32_t order = 0;
-  for (Event& event : events) event.order = order++;
+void sort_for_delivery(std::span<Event> events) {
   std::ranges::sort(events, {}, [](const Event& event) {
     return std::pair(pair_words(static_cast<std::uint32_t>(event.receiver), event.sender + 1), event.order);
   });
@@ -55,18 +72,14 @@ void deliver_to(Engine& engine, Worker& worker, std::span<const Event> events) {
   for (const Event& event : events) behaviour.attempt([&](Behaviour& npc) { npc.receive(event); });
 }
 
-void deliver_round(Engine& engine, std::span<const Event> events) {
-  const std::size_t job_size = std::max(engine.options.job_size / 64, 1U);
-  // A job has the receivers whose first event lies in its share.
-  engine.pool.run((events.size() + job_size - 1) / job_size, [&](std::size_t job, unsigned worker) {
-    const std::size_t end = std::min(events.size(), (job + 1) * job_size);
-    for (std::size_t first = job * job_size; first < end; ++first) {
-      if (first > 0 && events[first - 1].receiver == events[first].receiver) continue;
-      std::size_t count = 1;
-      while (first + count < events.size() && events[first + count].receiver == events[first].receiver) ++count;
-      deliver_to(engine, engine.workers[worker], events.subspan(first, count));
-    }
-  });
+void deliver_part(Engine& engine, Worker& worker, std::span<Event> events) {
+  sort_for_delivery(events);
+  while (!events.empty()) {
+    std::size_t count = 1;
+    while (count < events.size() && events[count].receiver == events[0].receiver) ++count;
+    deliver_to(engine, worker, events.first(count));
+    events = events.subspan(count);
+  }
 }
 
 [[noreturn]] void throw_for_write(const Engine& engine, const WorldWrite& write, const Location& where,
@@ -103,11 +116,13 @@ void apply_write(Engine& engine, const WorldWrite& write) {
 }  // namespace
 
 void deliver_events(Engine& engine) {
+  std::vector<std::uint32_t> ends;
   while (!engine.queue.empty()) {
-    engine.round.swap(engine.queue);
-    engine.queue.clear();
-    sort_for_delivery(engine.round);
-    deliver_round(engine, engine.round);
+    divide_by_receiver(engine, ends);
+    engine.pool.run(ends.size(), [&](std::size_t part, unsigned worker) {
+      const auto first = engine.round.begin();
+      deliver_part(engine, engine.workers[worker], {first + (part == 0 ? 0 : ends[part - 1]), first + ends[part]});
+    });
     merge_workers(engine);
   }
   for (Worker& worker : engine.workers) {

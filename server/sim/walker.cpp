@@ -54,6 +54,12 @@ bool Walker::go_beside(Point goal) {
   return !best.empty();
 }
 
+void Walker::arrive_if_there() {
+  if (npcs_.span_x[slot_] != 0 || npcs_.span_y[slot_] != 0 || !waypoints_of(npcs_.tail[slot_]).empty()) return;
+  stop();
+  npcs_.flags[slot_] |= kArrived;
+}
+
 void Walker::stop() {
   npcs_.clear(slot_, kRouted | kArrived | kRefused);
   npcs_.pace[slot_] = 0;

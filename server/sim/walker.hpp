@@ -16,6 +16,8 @@ class Walker {
   // Both give false, and keep the old route, if there is no way. Only `go_to` stops beside a held cell.
   bool go_to(Point goal);
   bool go_exactly_to(Point goal);
+  // Ends a new route that leads nowhere, so that code which keeps asking for its goal can see that it arrived.
+  void arrive_if_there();
   void stop();
 
   // Walks from `start`, which is `progress` behind, through the waypoints.

@@ -56,6 +56,17 @@ TEST(Walking, ARouteOutlastsTransitionsAndTakesANewSpeedAtOnce) {
   EXPECT_EQ(status_of(world), "(1.75, 0.5)");
 }
 
+TEST(Walking, CodeThatKeepsAskingForItsGoalStillArrives) {
+  World world = world_of(R"toml(
+    [machine.m.a]
+    think = "go_to(cell(3, 0))"
+    next = { when = "arrived()", to = "b" }
+    [machine.m.b]
+  )toml" + spawn_at({0, 0}));
+  run_until(world, "is(self, m.b)", 0);
+  EXPECT_EQ(status_of(world), "(3.5, 0.5) arrived");
+}
+
 TEST(Walking, LosesNoTimeAtCorners) {
   World world = world_of(map_of("..../###./....") + walker_doing("go_to(cell(0, 2))") + spawn_at({0, 0}));
   step_with(world, {SetVariable{0, "speed", Value::number(to_fixed(100))}});

@@ -142,7 +142,7 @@ std::int64_t PlainWorld::act(Turn& turn, const lang::Node& node, std::span<const
   switch (node.op) {
     case Op::Random: return static_cast<Fixed>(draw(npc) >> 48);
     case Op::Chance: return static_cast<Fixed>(draw(npc) >> 48) < a;
-    case Op::GoTo: return !npc.controlled && ask_to_move(npc, [&] { return go_to(npc, unpack_point(a)); });
+    case Op::GoTo: return !npc.controlled && ask_to_go_to(npc, unpack_point(a));
     case Op::Flee: return !npc.controlled && ask_to_move(npc, [&] { return flee(npc, unpack_point(a)); });
     case Op::Wander: return !npc.controlled && ask_to_move(npc, [&] { return wander(npc, a); });
     case Op::Stop:

@@ -44,6 +44,13 @@ bool PlainWorld::ask_to_move(PlainNpc& npc, const std::function<bool()>& plan) {
   return found;
 }
 
+bool PlainWorld::ask_to_go_to(PlainNpc& npc, Point goal) {
+  if (!ask_to_move(npc, [&] { return go_to(npc, goal); })) return false;
+  npc.arrived = npc.route && npc.route->waypoints == std::vector{npc.position};
+  if (npc.arrived) npc.route.reset();
+  return true;
+}
+
 void PlainWorld::stop(PlainNpc& npc) {
   npc.route.reset();
   npc.arrived = npc.refused = false;

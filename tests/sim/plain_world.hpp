@@ -111,6 +111,7 @@ class PlainWorld {
 
   // plain_moves.cpp
   static bool ask_to_move(PlainNpc& npc, const std::function<bool()>& plan);
+  bool ask_to_go_to(PlainNpc& npc, Point goal);
   static void stop(PlainNpc& npc);
   std::optional<std::vector<Point>> way(Point from, Point to);
   bool go_exactly_to(PlainNpc& npc, Point goal);
