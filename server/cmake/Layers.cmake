@@ -19,8 +19,10 @@ endfunction()
 # A file that Highway compiles once for each vector target, by including it again.
 function(npcsim_vector_source file)
   # Highway 1.0.3 reads HWY_BASELINE without defining it, which breaks -march=native from Ice Lake on.
-  set_source_files_properties(${file} PROPERTIES
-    SKIP_UNITY_BUILD_INCLUSION ON COMPILE_DEFINITIONS HWY_BASELINE=HWY_BASELINE_TARGETS)
+  set(definitions HWY_BASELINE=HWY_BASELINE_TARGETS)
+  # SVE's vectors have no operators, so Arm uses NEON.
+  list(APPEND definitions "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
+  set_source_files_properties(${file} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_DEFINITIONS "${definitions}")
 endfunction()
 
 # npcsim_layer(NAME [HOT] [USES layers...] [PUBLIC libraries...] [PRIVATE libraries...] [EXCLUDE files...])
