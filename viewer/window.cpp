@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "ui/key_codes.hpp"
+#include "x11_scale.hpp"
 
 namespace npcsim::viewer {
 namespace {
@@ -66,15 +67,6 @@ void start_sdl() {
   }
 }
 
-// X11 counts in pixels, and leaves it to each program to grow on a dense display.
-double scale_of_desktop() {
-  constexpr double kUsualDpi = 96;
-  float dpi = 0;
-  if (std::string_view(SDL_GetCurrentVideoDriver()) != "x11" || SDL_GetDisplayDPI(0, nullptr, &dpi, nullptr) != 0)
-    return 1;
-  return std::clamp(std::floor(dpi / kUsualDpi * 2 + 0.2) / 2, 1.0, 3.0);
-}
-
 void connect_clipboard(ImGuiIO& io) {
   io.SetClipboardTextFn = [](void*, const char* text) { SDL_SetClipboardText(text); };
   io.GetClipboardTextFn = [](void*) {
@@ -111,7 +103,7 @@ bool take_key(const SDL_KeyboardEvent& event) {
 
 Window::Window(int width, int height, std::optional<double> scale) : scale_(scale) {
   start_sdl();
-  desktop_scale_ = scale_of_desktop();
+  if (std::string_view(SDL_GetCurrentVideoDriver()) == "x11") desktop_scale_ = x11_scale();
   Vec size = Vec{static_cast<double>(width), static_cast<double>(height)} * scale.value_or(desktop_scale_);
   if (SDL_Rect room; SDL_GetDisplayUsableBounds(0, &room) == 0) {
     size = {std::min<double>(size.x, room.w), std::min<double>(size.y, room.h)};
@@ -132,7 +124,8 @@ Window::~Window() {
 }
 
 bool Window::take_input() {
-  if (frames_to_hold_ > 0 && --frames_to_hold_ > 0) return true;
+  frames_to_hold_ = std::max(frames_to_hold_ - 1, 0);
+  if (frames_to_hold_ > 0) return true;
   bool any = false;
   for (SDL_Event event; frames_to_hold_ == 0 && SDL_PollEvent(&event) != 0; any = true) frames_to_hold_ = take(event);
   const ImGuiIO& io = ImGui::GetIO();

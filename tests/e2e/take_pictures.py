@@ -11,18 +11,26 @@ from harness import SOURCE, VIEWER, Server, npcsim, write
 from windows import Display, Window
 
 IMAGES = SOURCE / "docs" / "images"
-START_TICK = 2000
+LEAD_TICKS = 60
+
+
+def next_halt_in_the_middle(client):
+    while True:
+        start = client.tick
+        client.step(10_000)
+        halt = client.wait_for_halt()
+        if halt.tick > start + LEAD_TICKS and 22 < halt.position.x < 50 and 14 < halt.position.y < 34:
+            return halt
 
 
 def monster_at_a_breakpoint():
     with closing(Server("monster", "--paused")) as server, closing(Display()) as display:
         server.wait_until_listening()
         with connect(server) as client:
-            client.step(START_TICK)
+            client.step(1000)
             client.add_breakpoint(wire.Breakpoint(enters_state="monster.berserk"))
-            client.resume()
-            halt = client.wait_for_halt()
-            client.seek(max(halt.tick - 150, START_TICK))  # again, with the viewer looking on
+            halt = next_halt_in_the_middle(client)
+            client.seek(halt.tick - LEAD_TICKS)  # again, with the viewer looking on
             options = ["--select", halt.npc, "--zoom", 19, "--overlays", "routes,sight,events"]
             with closing(Window(display, server.address, *options)) as window:
                 window.wait_until_open()

@@ -1,7 +1,6 @@
 """What the viewer draws of a real server, its options, and servers that are broken. None of this needs a display."""
 import json
 import math
-import os
 import re
 import socket
 import subprocess
@@ -13,11 +12,10 @@ from PIL import Image
 
 from clients import connect, wire, world
 from harness import BUILT_INS, PATIENCE_SECONDS, SOURCE, VIEWER, npcsim, npcsim_json, read_csv, write
-from windows import (BRIGHT, CHART, DARK, DRAWER, HELD, HERO, LEGEND, SHUT, WALL, WORLD, count, find, mask,
-                     needs_viewer, pixel_of, yard)
+from windows import (BRIGHT, CHART, DARK, DRAWER, HEADLESS, HELD, HERO, LEGEND, SHUT, WALL, WORLD, count, find,
+                     mask, needs_viewer, pixel_of, yard)
 
 pytestmark = needs_viewer
-HEADLESS = {name: value for name, value in os.environ.items() if "DISPLAY" not in name and name != "SDL_VIDEODRIVER"}
 
 
 def viewer(*arguments, status=0, **environment):

@@ -1,10 +1,12 @@
 """Clicks and keys in a real window. Each effect is checked on the screen, or by asking the server."""
+from contextlib import closing
+
 import pytest
 
 from clients import connect
-from harness import wait_until, write
-from windows import (BAD, BRIGHT, CHART, DARK, DRAWER, HELD, HERO, INSPECTOR, LEGEND, LIT, OPEN, SHUT, WALL,
-                     WHY_NOT, WORLD, YARD, Display, Window, count, find, needs_viewer, pixel_of, yard)
+from harness import npcsim, wait_until, write
+from windows import (BAD, BREAKPOINTS, BRIGHT, CHART, DARK, DRAWER, HELD, HERO, INSPECTOR, LEGEND, LIT, OPEN, SHUT,
+                     WALL, WHY_NOT, WORLD, YARD, Display, Window, count, find, needs_viewer, pixel_of, yard)
 
 pytestmark = needs_viewer
 HERO_ID, DOOR_ID = 0, 1
@@ -105,6 +107,35 @@ def test_break_on_a_typed_condition(window):
     window.await_title("paused at tick 5 ")
 
 
+def test_break_for_one_npc_on_a_transition_and_on_an_expectation(window, client):
+    select(window, SHUT, DOOR_ID)
+    (left, y), (right, _) = window.await_color(SHUT, DRAWER), window.await_color(OPEN, DRAWER)
+    window.xdotool("keydown", "Shift_L", "mousemove", (left + right) // 2 + 20, y - 8, "click", 1, "keyup", "Shift_L")
+    on_key = wait_until(lambda: status(client).breakpoints)[0]
+    assert client.picture.scene.transitions[on_key.takes_transition].event == "key"
+    assert on_key.HasField("takes_transition") and on_key.npc == DOOR_ID
+    window.click(window.await_color(BAD, BREAKPOINTS))
+    wait_until(lambda: not status(client).breakpoints)
+
+    window.click((1370, 760))  # the menu of expectations, and its first line
+    window.click((1370, 790))
+    wait_until(lambda: status(client).breakpoints)
+    client.set_variable(DOOR_ID, "paid", 2)
+    client.send_event(DOOR_ID, "key")
+    window.press("space")
+    assert "the door stays shut" in client.wait_for_halt().text
+    window.await_color(LIT)
+
+
+def test_a_recording_can_be_scrubbed(serve, open_window):
+    npcsim("run", yard(), "--ticks", 100, "--record", "yard.npcrec")
+    window = open_window(serve("yard.npcrec", "--paused").address)
+    window.await_color(DARK)
+    window.drag((CHART[0] + 5, CHART[3] - 10), ((CHART[0] + CHART[2]) // 2, CHART[3] - 10))
+    window.await_title("paused at tick 50 ")
+    window.await_color(BRIGHT)
+
+
 def test_why_the_key_fails_and_a_slider_mends_it(window, client):
     select(window, SHUT, DOOR_ID)
     window.type("1")
@@ -199,6 +230,13 @@ def test_it_waits_for_a_server_and_follows_it_through_a_restart(serve, open_wind
     serve("tag", "--paused", "--listen", first.address)
     window.await_title("tag - paused")
     window.await_no_color(HERO)
+
+
+def test_everything_grows_on_a_dense_display(server, window):
+    usual = count(window.picture(), HERO, (0, 45, 60, 300))  # its dot in the legend
+    with closing(Display(dpi=192)) as display, closing(Window(display, server.address)) as dense:
+        dense.wait_until_open()
+        wait_until(lambda: 3.5 < count(dense.picture(), HERO, (0, 45, 60, 300)) / usual < 5.5)
 
 
 def test_a_watcher_changes_nothing(server, client, open_window):

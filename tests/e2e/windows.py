@@ -6,16 +6,22 @@ import subprocess
 import pytest
 from PIL import Image, ImageChops, ImageGrab
 
-from harness import PATIENCE_SECONDS, VIEWER, wait_until, write
+from harness import PATIENCE_SECONDS, SOURCE, VIEWER, wait_until, write
 
 needs_viewer = pytest.mark.skipif(not VIEWER.exists(), reason="the viewer is not built")
+
+# Without the user's own display and message buses.
+HEADLESS = {name: value for name, value in os.environ.items() if "DISPLAY" not in name and name != "SDL_VIDEODRIVER"}
+HEADLESS.update(DBUS_SESSION_BUS_ADDRESS="disabled:", DBUS_SYSTEM_BUS_ADDRESS="disabled:",
+                LSAN_OPTIONS=f"suppressions='{SOURCE}/tests/e2e/known_leaks.txt':print_suppressions=0")
 
 # The panels of a window of the default size, as left, top, right and bottom.
 WORLD = (251, 45, 1139, 555)
 LEGEND = (0, 45, 250, 555)
 DRAWER = (0, 591, 1139, 807)
-INSPECTOR = (1140, 45, 1440, 575)
-WHY_NOT = (1140, 586, 1440, 692)
+INSPECTOR = (1140, 45, 1440, 400)
+WHY_NOT = (1140, 400, 1440, 692)
+BREAKPOINTS = (1140, 694, 1440, 807)
 CHART = (262, 836, 1428, 890)
 
 WALL, HELD, LIT, BAD = "#384357", "#5c4a33", "#ffd866", "#ff7b72"
@@ -115,11 +121,11 @@ def pixel_of(picture):
 
 
 class Display:
-    def __init__(self):
-        self.process = subprocess.Popen(["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset", "-dpi", "96",
+    def __init__(self, dpi=96):
+        self.process = subprocess.Popen(["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset", "-dpi", str(dpi),
                                          "-screen", "0", "1440x900x24"], stdout=subprocess.PIPE, text=True)
         self.name = ":" + self.process.stdout.readline().strip()
-        self.environment = {**os.environ, "DISPLAY": self.name, "SDL_VIDEODRIVER": "x11"}
+        self.environment = {**HEADLESS, "DISPLAY": self.name, "SDL_VIDEODRIVER": "x11"}
 
     def close(self):
         self.process.terminate()

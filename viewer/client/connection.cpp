@@ -99,6 +99,7 @@ void Connection::try_next_address(double now_seconds) {
 }
 
 void Connection::close_socket() {
+  if (connected_) shutdown(socket_, SHUT_WR);  // or, with bytes unread, the server would hear only of a reset
   if (socket_ >= 0) close(socket_);
   socket_ = -1;
 }

@@ -56,7 +56,7 @@ void toast(Workspace& workspace, const Box& area) {
   const proto::Status& status = workspace.session.status();
   const auto in_banner = [&](const std::string& text) { return !text.empty() && entry.text.find(text) != text.npos; };
   if (!workspace.session.online() || in_banner(status.halt().text()) || in_banner(status.reload_error())) return;
-  card("toast", {area.center().x, area.bottom - px(12)}, {0.5, 1}, palette::kBorder,
+  card("toast", {area.center().x, area.bottom - px(40)}, {0.5, 1}, palette::kBorder,
        [&] { paragraph(entry.text, color_of(entry.level), Face::Body, area.width() * 0.6F); });
 }
 

@@ -24,7 +24,7 @@ bool choice(const std::string& text, bool chosen) {
 }
 
 void expectation_menu(Workspace& workspace) {
-  if (!ImGui::BeginCombo("##expectation", "Expectation…", ImGuiComboFlags_NoArrowButton)) return;
+  if (!ImGui::BeginCombo("##expectation", "Expectation", ImGuiComboFlags_NoArrowButton)) return;
   const auto offer = [&](const std::string& text, const std::string& name) {
     proto::Breakpoint breakpoint;
     breakpoint.set_expectation_fails(name);

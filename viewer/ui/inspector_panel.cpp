@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include <cfloat>
+#include <utility>
 
 #include "ui/panels.hpp"
 #include "ui/widgets.hpp"
@@ -144,6 +145,10 @@ void InspectorPanel::show(Workspace& workspace) {
     return;
   }
   const proto::Inspection& npc = *workspace.inspection();
+  if (std::exchange(shown_npc_, npc.npc()) != npc.npc()) {
+    result_.clear();
+    height_ = 0;
+  }
   if (npc.controlled()) label_at_right("controlled", palette::kGood, Face::Small);
   state_label(workspace.look(npc.state()), workspace.scene().states(npc.state()).name());
   tip(workspace.scene().states(npc.state()).source());
@@ -160,16 +165,17 @@ void InspectorPanel::show(Workspace& workspace) {
   if (workspace.overlays.sight) sight_slider(workspace.sight_radius);
   ImGui::PopFont();
   ImGui::PopStyleVar(2);
+  height_ = std::max<double>(height_, ImGui::GetCursorPosY() + ImGui::GetStyle().WindowPadding.y);
 }
 
 void InspectorPanel::evaluator(Workspace& workspace, const proto::Inspection& npc) {
   ImGui::SetNextItemWidth(-FLT_MIN);
   if (entry("##evaluate", "Evaluate as this NPC", expression_)) {
     result_.clear();
-    result_npc_ = npc.npc();
+
     workspace.controls.evaluate(expression_, npc.npc(), [this](const std::string& value) { result_ = value; });
   }
-  if (!result_.empty() && result_npc_ == npc.npc()) paragraph("= " + result_, palette::kAccent, Face::Small);
+  if (!result_.empty()) paragraph("= " + result_, palette::kAccent, Face::Small);
 }
 
 }  // namespace npcsim::viewer

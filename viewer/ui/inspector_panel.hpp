@@ -1,6 +1,7 @@
 // The inspector: all about the selected NPC, and the means to meddle with it.
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "ui/workspace.hpp"
@@ -10,13 +11,16 @@ namespace npcsim::viewer {
 class InspectorPanel {
  public:
   void show(Workspace& workspace);
+  // The most that it has needed for this NPC, so that the panel below does not jump as timers come and go.
+  double height() const { return height_; }
 
  private:
   void evaluator(Workspace& workspace, const proto::Inspection& npc);
 
   std::string expression_;
   std::string result_;
-  std::uint32_t result_npc_ = 0;
+  std::optional<std::uint32_t> shown_npc_;
+  double height_ = 0;
 };
 
 }  // namespace npcsim::viewer

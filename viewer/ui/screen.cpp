@@ -53,7 +53,7 @@ Box cut_right(Box& rest, double pixels) {
   return strip;
 }
 
-Layout arrange_panels(const Box& whole, const Workspace& workspace, double drawer_points) {
+Layout arrange_panels(const Box& whole, const Workspace& workspace, double drawer_points, double inspector_pixels) {
   const auto at_most = [](double points, int room, double share) { return std::min<double>(px(points), room * share); };
   Layout layout;
   Box rest = whole;
@@ -63,7 +63,10 @@ Layout arrange_panels(const Box& whole, const Workspace& workspace, double drawe
     Box right = cut_right(rest, at_most(300, whole.width(), 0.27));
     const int rows = std::max(workspace.session.status().breakpoints_size(), 1);
     layout.breakpoints = cut_bottom(right, at_most(94 + 19.0 * rows, right.height(), 0.35));
-    if (workspace.inspection() != nullptr) layout.why_not = cut_bottom(right, at_most(108, right.height(), 0.22));
+    if (workspace.inspection() != nullptr) {
+      const double spare = right.height() - std::max<double>(inspector_pixels, px(300)) - 1;
+      layout.why_not = cut_bottom(right, std::max(spare, at_most(100, right.height(), 0.22)));
+    }
     layout.inspector = right;
     if (workspace.drawer != Drawer::Closed) {
       layout.drawer = cut_bottom(rest, at_most(drawer_points, rest.height(), 0.7));
@@ -123,7 +126,8 @@ const Canvas& Screen::Parts::draw(int width, int height, double scale) {
 
   keys_.obey(workspace);
   if (!workspace.session.may_control()) workspace.tool = Tool::Select;
-  const Layout layout = arrange_panels(canvas_.bounds(), workspace, drawer_points_.value_or(0.24 * height / scale));
+  const Layout layout =
+      arrange_panels(canvas_.bounds(), workspace, drawer_points_.value_or(0.24 * height / scale), inspector_.height());
   workspace.camera.frame(layout.world, workspace.stage.terrain().bounds());
   workspace.stage.advance(workspace.now_seconds);
   director_.direct(workspace, std::min(elapsed, kLongestGlideStepSeconds));
@@ -149,7 +153,7 @@ void Screen::Parts::show_panels(const Layout& layout) {
   });
   panel("tabs", layout.drawer_tabs, kNoScrolling, [&] {
     show_drawer_tabs();
-    if (ImGui::IsItemActive() && !layout.drawer.empty()) {
+    if (ImGui::IsItemActive() && !ImGui::IsItemActivated() && !layout.drawer.empty()) {
       drawer_points_ = std::max((layout.drawer.height() - ImGui::GetIO().MouseDelta.y) / scale_, 60.0);
     }
   });

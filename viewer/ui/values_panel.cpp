@@ -23,8 +23,7 @@ std::optional<std::string> param_slider(double value, const char* unit) {
                          ImGuiSliderFlags_NoInput | ImGuiSliderFlags_NoRoundToFormat);
   ImGui::PopStyleColor();
   if (moved) memory.SetFloat(ImGui::GetID("dragged"), dragged);
-  const std::string text =
-      fmt::format("{:.{}f}{}", memory.GetFloat(ImGui::GetID("dragged"), present), whole ? 0 : 2, unit);
+  std::string text = fmt::format("{:.{}f}{}", memory.GetFloat(ImGui::GetID("dragged"), present), whole ? 0 : 2, unit);
   if (ImGui::IsItemActive()) ImGui::SetTooltip("%s", text.c_str());
   if (ImGui::IsItemDeactivatedAfterEdit()) return text;
   return std::nullopt;
