@@ -3,6 +3,7 @@
 
 #include <utility>
 
+#include "nav/clearings.hpp"
 #include "nav/detour.hpp"
 #include "nav/jump_graph.hpp"
 #include "nav/landmarks.hpp"
@@ -31,16 +32,18 @@ Scratch::Memory& Scratch::memory() {
 class Navigator::Prepared {
  public:
   explicit Prepared(Grid grid)
-      : first_walls_(grid), regions_(grid), graph_(std::move(grid)), landmarks_(graph_, regions_) {}
+      : first_walls_(grid), clearings_(grid), regions_(grid), graph_(std::move(grid)), landmarks_(graph_, regions_) {}
 
   const Walls& walls() const { return graph_.scanner().walls(); }
   const Grid& grid() const { return walls().rows; }
+  const Clearings& clearings() const { return clearings_; }
   const Regions& regions() const { return regions_; }
 
   void apply(std::span<const WallChange> changes) {
     for (const auto [cell, open] : changes) {
       if (!grid().contains(cell) || grid().open(cell) == open) continue;
       graph_.set_open(cell, open);
+      clearings_.repair(grid(), cell);
       regions_.repair(grid(), cell);
       if (!first_walls_.open(cell)) breaches_ += open ? 1 : -1;
     }
@@ -53,7 +56,8 @@ class Navigator::Prepared {
   }
 
   std::size_t memory_bytes() const {
-    return first_walls_.memory_bytes() + regions_.memory_bytes() + graph_.memory_bytes() + landmarks_.memory_bytes();
+    return first_walls_.memory_bytes() + clearings_.memory_bytes() + regions_.memory_bytes() + graph_.memory_bytes() +
+           landmarks_.memory_bytes();
   }
 
  private:
@@ -82,6 +86,7 @@ class Navigator::Prepared {
   }
 
   Grid first_walls_;
+  Clearings clearings_;
   Regions regions_;
   JumpGraph graph_;
   Landmarks landmarks_;
@@ -102,7 +107,7 @@ bool Navigator::connected(Cell a, Cell b) const {
 bool Navigator::route(Point from, Point to, Scratch& scratch, std::vector<Point>& waypoints) const {
   waypoints.clear();
   if (!grid().open(cell_of(to)) || !grid().contains(cell_of(from))) return false;
-  if (in_sight(grid(), from, to)) {
+  if (prepared_->clearings().hold_long_line(from, to) || in_sight(grid(), from, to)) {
     waypoints.push_back(to);
     return true;
   }
