@@ -9,7 +9,7 @@
 
 #include "core/error.hpp"
 #include "load/loader.hpp"
-#include "sim/plain_world.hpp"
+#include "sim/plain/world.hpp"
 #include "sim/random_scenario.hpp"
 #include "sim/support.hpp"
 
@@ -196,13 +196,28 @@ enter = "wander(9)"
 next = { when = "chance(0.1)", to = "idler" }
 [[spawn]]
 machine = "m"
-count = 260
 )toml";
+
+ProgramPtr busy_senses(const char* map_size, int npcs) {
+  return program_of(fmt::format("map = {{ size = [{}] }}{}count = {}", map_size, kBusySenses, npcs));
+}
 
 TEST(Reference, BusySenses) {
   for (const char* size : {"5, 4", "30, 20", "300, 9"}) {
     SCOPED_TRACE(size);
-    check_program(program_of(fmt::format("map = {{ size = [{}] }}{}", size, kBusySenses)), 10);
+    check_program(busy_senses(size, 260), 10);
+  }
+}
+
+// Too many for the reference. In a single job the engine takes the paths of a small world, which it has checked.
+TEST(Reference, ALargeWorldRunsAsInASingleJob) {
+  const ProgramPtr program = busy_senses("400, 300", 40'000);
+  World whole(program, {.job_size = 1 << 20});
+  World divided(program, {.threads = 3});
+  while (whole.tick() < 4) {
+    whole.step();
+    divided.step();
+    ASSERT_EQ(divided.hash(), whole.hash()) << "tick " << whole.tick();
   }
 }
 

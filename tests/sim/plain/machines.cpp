@@ -1,7 +1,7 @@
 // The reference's states and transitions. It takes only their shape from the table, and none of its answers.
 #include <algorithm>
 
-#include "sim/plain_world.hpp"
+#include "sim/plain/world.hpp"
 
 namespace npcsim::sim::test {
 

@@ -73,7 +73,7 @@ class PlainWorld {
     const lang::Code* action = nullptr;
   };
 
-  // plain_world.cpp
+  // world.cpp
   Point first_place(const program::SpawnRule& rule, NpcId id) const;
   void admit(const std::vector<Newcomer>& newcomers);
   void apply(const Command& command);
@@ -85,7 +85,7 @@ class PlainWorld {
   static void attempt(PlainNpc& npc, const std::function<void()>& work);
   Tick ticks_in(Micros duration) const;
 
-  // plain_machines.cpp
+  // machines.cpp
   std::vector<StateId> path_to(StateId state) const;
   bool is_within(StateId state, StateId selector) const;
   StateId innermost(const PlainNpc& npc, StateId state) const;
@@ -98,7 +98,7 @@ class PlainWorld {
   void enter(Turn& turn, StateId target, std::size_t depth);
   void start_timer(Turn& turn, TransitionId id);
 
-  // plain_code.cpp
+  // code.cpp
   std::int64_t run(Turn& turn, const lang::Code& code);
   std::int64_t evaluate(Turn& turn, const lang::Node& node);
   std::optional<std::int64_t> read(Turn& turn, const lang::Node& node, std::span<const std::int64_t> in);
@@ -109,7 +109,7 @@ class PlainWorld {
   bool passes(Turn& turn, const lang::Node& query, NpcId candidate);
   std::uint64_t draw(PlainNpc& npc) const;
 
-  // plain_moves.cpp
+  // moves.cpp
   static bool ask_to_move(PlainNpc& npc, const std::function<bool()>& plan);
   bool ask_to_go_to(PlainNpc& npc, Point goal);
   static void stop(PlainNpc& npc);
@@ -121,7 +121,7 @@ class PlainWorld {
   bool route_is_cut(const PlainNpc& npc) const;
   void advance(PlainNpc& npc) const;
 
-  // plain_saving.cpp
+  // saving.cpp
   std::vector<Tick> timers_of(const PlainNpc& npc) const;
   std::vector<StateId> histories_of(const PlainNpc& npc) const;
   std::vector<Cell> flipped_walls() const;

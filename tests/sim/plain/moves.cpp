@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "nav/line.hpp"
-#include "sim/plain_world.hpp"
+#include "sim/plain/world.hpp"
 
 namespace npcsim::sim::test {
 namespace {

@@ -1,5 +1,5 @@
 // The reference's tick.
-#include "sim/plain_world.hpp"
+#include "sim/plain/world.hpp"
 
 #include <algorithm>
 #include <utility>

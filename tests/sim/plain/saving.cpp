@@ -1,5 +1,5 @@
 // The reference's state in the engine's form, and its hash by the documented list of fields.
-#include "sim/plain_world.hpp"
+#include "sim/plain/world.hpp"
 
 namespace npcsim::sim::test {
 namespace {
