@@ -57,7 +57,8 @@ def states(count: int) -> str:
 
 
 def inputs(count: int) -> str:
-    return "[machine.m]\non.go = {}\n" + "".join(f'[[input]]\nat = "{n}s"\nto = "m"\nevent = "go"\n' for n in range(count))
+    rows = "".join(f'[[input]]\nat = "{n}s"\nto = "m"\nevent = "go"\n' for n in range(count))
+    return "[machine.m]\non.go = {}\n" + rows
 
 
 def statements(count: int) -> str:
@@ -74,7 +75,8 @@ def params(count: int) -> str:
 
 
 def machines(count: int) -> str:
-    return "".join(f'[machine.m{n}]\nthink = "speed = count(m{n}, 3)"\n[[spawn]]\nmachine = "m{n}"\n' for n in range(count))
+    return "".join(f'[machine.m{n}]\nthink = "speed = count(m{n}, 3)"\n[[spawn]]\nmachine = "m{n}"\n'
+                   for n in range(count))
 
 
 def includes(count: int) -> str:

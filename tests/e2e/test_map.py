@@ -65,7 +65,8 @@ def test_text_map_prints_as_it_reads():
 def test_base64_in_both_formats(compression):
     text = packed(WALLS, compression)
     assert rows(tmx(packed_layer(text, compression))) == WALL_ROWS
-    assert rows(tmj([{"type": "tilelayer", "encoding": "base64", "compression": compression, "data": text}])) == WALL_ROWS
+    json_layer = {"type": "tilelayer", "encoding": "base64", "compression": compression, "data": text}
+    assert rows(tmj([json_layer])) == WALL_ROWS
 
 
 @pytest.mark.parametrize("compression", PACKERS)
@@ -79,7 +80,8 @@ def test_data_of_the_wrong_length(compression):
 def test_unpacked_tiles():
     assert rows(tmx(layer("a", WALLS))) == WALL_ROWS
     assert rows(tmj([{"type": "group", "layers": [{"data": WALLS, "type": "tilelayer"}]}])) == WALL_ROWS
-    assert rows(tmj([{"properties": [{"name": "a"}], "type": "tilelayer", "data": list(map(float, WALLS))}])) == WALL_ROWS
+    as_reals = list(map(float, WALLS))
+    assert rows(tmj([{"properties": [{"name": "a"}], "type": "tilelayer", "data": as_reals}])) == WALL_ROWS
     tiles = "".join(f'<tile gid="{tile}"/>' if tile else "<tile/>" for tile in WALLS)
     assert rows(tmx(f"<layer><data>{tiles}</data></layer>")) == WALL_ROWS
 
