@@ -17,13 +17,14 @@ make_system() {
   fi
   cp -a "$base" "$system"
   rm -f "$system"/var/cache/apt/archives/*.deb
+  echo "127.0.0.1 localhost" >"$system/etc/hosts"
 }
 
-# inside SCRIPT: with none of this machine's files or settings. The mount ends with the script.
+# inside SCRIPT: with none of this machine's files or settings. The mounts end with the script.
 inside() {
   unshare --mount --pid --fork --mount-proc="$system/proc" chroot "$system" \
     env -i HOME=/root PATH=/usr/sbin:/usr/bin DEBIAN_FRONTEND=noninteractive ${http_proxy:+"http_proxy=$http_proxy"} \
-    bash -eo pipefail -c "$1"
+    bash -eo pipefail -c "mount -t devpts -o newinstance devpts /dev/pts; $1"
 }
 
 install_inside() {
