@@ -17,6 +17,7 @@ class Run;
 struct Client {
   Role role = Role::ReadOnly;
   std::deque<proto::Request> requests;  // the first stays here until it is answered
+  Micros rests_until = 0;               // for the time that its questions took from a running world
   std::optional<View> view;
   bool ready = false;
   std::uint64_t seen_edition = 0;  // of its last snapshot in this view

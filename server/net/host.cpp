@@ -65,12 +65,12 @@ Micros Host::work() {
     next_flush_ = start + kFlushInterval;
   }
 
-  const Micros end = clock_();
-  busy_ += end - start;
-  const auto& clients = audience_.clients();
-  if (std::any_of(clients.begin(), clients.end(), [](auto& entry) { return !entry.second.requests.empty(); }))
-    return end;
-  return status_.paused() ? next_flush_ : std::min(next_flush_, pacer_.due());
+  busy_ += clock_() - start;
+  Micros wake = status_.paused() ? next_flush_ : std::min(next_flush_, pacer_.due());
+  for (const auto& [id, client] : audience_.clients()) {
+    if (!client.requests.empty()) wake = std::min(wake, next_turn(client));
+  }
+  return wake;
 }
 
 bool Host::done() const {
@@ -137,7 +137,6 @@ void Host::run_tick() {
 void Host::follow_pace() {
   const Micros now = clock_();
   pacer_.count_tick(now);
-  if (run_.world().program()->tick_length != paced_tick_length_) set_paused(false);
   status_changed_ |= pacer_.overloaded() != status_.overloaded();
   status_.set_overloaded(pacer_.overloaded());
   if (!pacer_.overloaded() || now < next_overload_warning_) return;
@@ -151,8 +150,7 @@ void Host::set_paused(bool paused) {
   status_changed_ |= paused != status_.paused() || status_.overloaded();
   status_.set_paused(paused);
   status_.set_overloaded(false);
-  paced_tick_length_ = run_.world().program()->tick_length;
-  pacer_.start(clock_(), paced_tick_length_, status_.speed());
+  pacer_.start(clock_(), run_.world().program()->tick_length, status_.speed());
 }
 
 void Host::halt(proto::Halt::Cause cause, const Hit& hit) {

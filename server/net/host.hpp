@@ -38,7 +38,8 @@ class Host {
 
   // In host_requests.cpp.
   bool serve_one_round(Micros deadline);
-  void serve(ClientId id, const Client& client);
+  Micros next_turn(const Client& client) const { return status_.paused() ? 0 : client.rests_until; }
+  void serve(ClientId id, Client& client);
   bool answer(ClientId id, const proto::Request& request, proto::Reply& reply);
   void control(ClientId id, const proto::Request& request, proto::Reply& reply);
   void set_speed(double speed);
@@ -73,7 +74,6 @@ class Host {
   std::exception_ptr run_error_;  // while the world shows the tick that failed
 
   ClientId last_served_ = 0;
-  Micros paced_tick_length_ = 0;
   Micros next_flush_ = 0;
   Micros next_print_ = 0;
   Micros next_overload_warning_ = 0;

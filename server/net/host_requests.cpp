@@ -6,6 +6,11 @@
 #include "net/queries.hpp"
 
 namespace npcsim::net {
+namespace {
+
+constexpr Micros kQuestionBurst = 100'000;
+
+}  // namespace
 
 // Gives whether another round may find work.
 bool Host::serve_one_round(Micros deadline) {
@@ -14,9 +19,10 @@ bool Host::serve_one_round(Micros deadline) {
   bool served = false;
   for (std::size_t left = clients.size(); left > 0; --left, ++turn) {
     if (turn == clients.end()) turn = clients.begin();
-    const auto& [id, client] = *turn;
+    auto& [id, client] = *turn;
     // The client that is stepping waits for its own step, and so does any other step.
     if (client.requests.empty() || (stepping_ && client.requests.front().has_step())) continue;
+    if (clock_() < next_turn(client)) continue;
     serve(id, client);
     last_served_ = id;
     served = true;
@@ -25,13 +31,16 @@ bool Host::serve_one_round(Micros deadline) {
   return served;
 }
 
-void Host::serve(ClientId id, const Client& client) {
+void Host::serve(ClientId id, Client& client) {
+  const Micros start = clock_();
   const proto::Request& request = client.requests.front();
   proto::Reply reply;
+  bool controls = false;
   try {
     if (request.with_snapshot() && !client.view && !request.has_view()) throw InputError("a snapshot needs a view");
     if (!answer(id, request, reply)) {
       if (client.role != Role::Controller) throw InputError("this client may only watch");
+      controls = true;
       control(id, request, reply);
     }
   } catch (const InputError& error) {
@@ -39,6 +48,8 @@ void Host::serve(ClientId id, const Client& client) {
     reply.set_error(as_utf8(error.what()));
   }
   if (!stepping_ || stepping_->client != id) complete(id, std::move(reply));
+  if (controls || status_.paused()) return;
+  client.rests_until = std::max(client.rests_until, start - kQuestionBurst) + (clock_() - start) * kQuestionShare;
 }
 
 // False if the request is one that controls.
@@ -72,10 +83,14 @@ void Host::control(ClientId id, const proto::Request& request, proto::Reply& rep
     case proto::Request::kPause:
     case proto::Request::kResume:
       end_stepping();
-      if (request.has_resume()) clear_halt();
+      if (request.has_resume()) {
+        run_.recover();
+        clear_halt();
+      }
       if (request.has_pause() != status_.paused()) set_paused(request.has_pause());
       break;
     case proto::Request::kStep:
+      run_.recover();
       set_paused(true);
       stepping_ = {id, std::max(request.step().ticks(), 1U)};
       break;

@@ -17,6 +17,9 @@ inline constexpr std::int64_t kMaxRequestsPerSecond = 50'000;
 inline constexpr std::size_t kMaxUnanswered = 64;
 inline constexpr std::size_t kMaxBacklogBytes = 262'144;
 
+// While the world runs, one client's questions get one part in this many of the simulation thread's time.
+inline constexpr Micros kQuestionShare = 5;
+
 inline constexpr std::size_t kMaxWaitingNotices = 100;  // for one client; one more drops the oldest
 inline constexpr std::size_t kMaxBreakpoints = 256;
 inline constexpr std::uint32_t kMaxListedNpcs = 1'000'000;  // in one snapshot or selection

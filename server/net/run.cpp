@@ -11,6 +11,9 @@
 namespace npcsim::net {
 namespace {
 
+constexpr std::size_t kLeadUpTicks = 3000;
+constexpr std::size_t kLeadUpNpcTicks = 20'000'000;
+
 std::size_t journal_capacity(std::size_t npcs) {
   return std::bit_ceil(std::clamp(npcs * 8, std::size_t{1} << 18, std::size_t{1} << 22));
 }
@@ -39,10 +42,10 @@ Run::Run(replay::Timeline& timeline, Log notify)
       journal_(journal_capacity(world().npcs().id.size())) {
   ground_.rescan(world());
   observe_tick();
+  run_lead_up();
 }
 
 std::optional<Hit> Run::step() {
-  recover();
   try {
     survive_recording([this] { timeline_.step(); });
   } catch (const InputError&) {
@@ -120,6 +123,14 @@ std::shared_ptr<const Frame> Run::capture(float actual_speed) {
   frame->last_tick = timeline_.last_tick();
   frame->actual_speed = actual_speed;
   return frame;
+}
+
+// A recording that opens at a later tick should show the transitions that led there.
+void Run::run_lead_up() {
+  const Tick start = world().tick();
+  const std::size_t affordable = std::min(kLeadUpTicks, kLeadUpNpcTicks / (world().npcs().id.size() + 1));
+  seek(start - static_cast<Tick>(std::min<std::size_t>(start - timeline_.first_tick(), affordable)));
+  while (world().tick() < start) step();
 }
 
 void Run::change(FunctionRef<void()> action) {

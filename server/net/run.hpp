@@ -22,9 +22,10 @@ class Run {
   // The timeline must log its transitions.
   Run(replay::Timeline& timeline, Log notify);
 
-  // Gives the breakpoint that the tick hit. After a RunError the world shows the failed tick until the next change.
+  // Gives the breakpoint that the tick hit. After a RunError the world shows the failed tick until `recover`.
   std::optional<Hit> step();
   // These throw InputError with the reason for a refusal.
+  void recover();  // from a failed tick, to the one before
   void seek(Tick tick);
   void apply(proto::Command command, proto::Reply& reply);
   void reload(load::Bundle bundle, std::shared_ptr<const program::Program> program);
@@ -50,9 +51,9 @@ class Run {
   std::exception_ptr recording_error() const { return recording_error_; }
 
  private:
+  void run_lead_up();
   void change(FunctionRef<void()> action);
   void survive_recording(FunctionRef<void()> action);
-  void recover();
   void resolve_expression(proto::Value& value) const;
   void observe_tick();
   void catch_up();

@@ -285,6 +285,16 @@ def test_an_error_pauses_for_a_controlling_client_who_can_mend_it(serve):
     assert npcsim_json("replay", "run.npcrec")["hash"] == expected
 
 
+def test_with_no_past_to_go_back_to_a_failed_world_can_still_be_inspected(serve):
+    with connect(serve(write("faulty.toml", FAULTY), "--paused", "--rewind-mb", 0)) as client:
+        with pytest.raises(Refused, match="zero"):
+            client.step(20)
+        for go_on in (client.step, client.resume):
+            with pytest.raises(Refused, match="go back"):
+                go_on()
+        assert client.evaluate("heirs", npc=0) == 0
+
+
 def test_an_error_ends_the_server_once_no_controlling_client_is_there(serve):
     server = serve(write("faulty.toml", FAULTY), "--paused")
     with connect(server, read_only=True) as watcher:

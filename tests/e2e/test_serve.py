@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from clients import GATE, Disconnected, connect, hash_of, wire
-from harness import npcsim, npcsim_json, refusal, wait_until, write
+from harness import npcsim, npcsim_json, read_csv, refusal, wait_until, write
 
 
 def test_it_ends_with_the_summary_of_run_whoever_watches(serve):
@@ -148,11 +148,13 @@ def test_a_run_with_commands_a_reload_and_a_rewind_replays_to_the_same_hash(serv
 
 
 def test_a_recording_is_played_from_a_tick_and_pauses_at_its_end(serve):
-    recorded = npcsim_json("run", "tag", "--ticks", 300, "--record", "run.npcrec")
+    recorded = npcsim_json("run", "tag", "--ticks", 300, "--record", "run.npcrec", "--transitions", "log.csv")
     content = Path("run.npcrec").read_bytes()
     with connect(serve("run.npcrec", "--from", 250, "--paused", "--speed", 50)) as client:
         snapshot = client.view().snapshot
         assert (snapshot.first_tick, snapshot.tick, snapshot.last_tick, client.status.playback) == (0, 250, 300, True)
+        first = read_csv("log.csv")[0]
+        assert client.inspect(int(first["id"])).taken[0].tick == int(first["tick"]) < 250
         client.resume()
         assert client.wait_for_halt().cause == wire.Halt.END
         assert hash_of(client) == recorded["hash"]

@@ -79,7 +79,7 @@ Rig::Rig(const std::string& scenario, bool paused, Access access)
     : timeline(timeline_of(scenario)),
       host(
           timeline, {.paused = paused, .log = [this](Level, std::string_view text) { log += text; }},
-          [this] { return now; },
+          [this] { return now += --looks_until_lapse == 0 ? kMicrosPerSecond : 0; },
           [this](std::vector<Delivery> batch) {
             for (Delivery& each : batch) peers_.at(each.client).session.deliver(std::move(each.content), now);
           }),

@@ -52,6 +52,7 @@ class Rig {
   void pass(Micros time);
 
   Micros now = kMicrosPerSecond;
+  int looks_until_lapse = 0;  // if above 0, a second passes at that one of the host's next looks at the clock
   std::string log;
   replay::Timeline timeline;
   Host host;

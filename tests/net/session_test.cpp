@@ -136,5 +136,25 @@ TEST(Requests, PastTheRateTheyWait) {
   EXPECT_EQ(peer.replies.size(), kRequests);
 }
 
+// The lapse is tried at one look at the clock after another, until it falls within the first answer.
+TEST(Requests, AfterAQuestionThatTookASecondTheWorldHasFourToItself) {
+  for (int look = 1; look < 20; ++look) {
+    Rig rig(kAnts, false);
+    Peer& peer = rig.join();
+    peer.send(ping_request());
+    peer.send(ping_request());
+    rig.looks_until_lapse = look;
+    rig.settle();
+    if (peer.replies.size() == 2) continue;
+    rig.pass(3'800'000);
+    EXPECT_EQ(peer.replies.size(), 1);
+    EXPECT_GT(rig.timeline.tick(), 190);
+    rig.pass(200'000);
+    EXPECT_EQ(peer.replies.size(), 2);
+    return;
+  }
+  FAIL() << "the second question never had to wait";
+}
+
 }  // namespace
 }  // namespace npcsim::net

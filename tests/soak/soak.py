@@ -113,7 +113,7 @@ def main() -> None:
     with LocalServer("tag", "--set", f"npcs={NPCS}", "--set", f"catchers={NPCS // 10}", "--rewind-mb", 4,
                      "--threads", 1, "--log", "error", program=NPCSIM) as server:
         memory = soak(server, seconds)
-        print(server.stop().splitlines()[0])
+        print(server.stop(), end="")
     growth = memory[-1] - memory[4]
     print(f"growth over the second half: {growth:+.2f} MB")
     if server.process.returncode != 0 or growth > ALLOWED_GROWTH_MB:
