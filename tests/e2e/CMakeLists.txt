@@ -13,3 +13,8 @@ add_custom_target(refreeze_hashes DEPENDS npcsim
   COMMAND ${CMAKE_COMMAND} -E env NPCSIM_BUILD_DIR=${PROJECT_BINARY_DIR}
     ${NPCSIM_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/test_golden.py)
 add_dependencies(refreeze refreeze_hashes)
+
+add_custom_target(refreeze_conversation DEPENDS npcsim
+  COMMAND ${CMAKE_COMMAND} -E env NPCSIM_BUILD_DIR=${PROJECT_BINARY_DIR} NPCSIM_FREEZE=1
+    ${NPCSIM_PYTHON} -B -m pytest -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/test_protocol_version1.py)
+add_dependencies(refreeze refreeze_conversation)

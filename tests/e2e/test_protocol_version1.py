@@ -1,6 +1,6 @@
 """A client that knows only the schemas of protocol 1 must go on hearing what tests/proto/version1 holds.
 
-NPCSIM_FREEZE=1 writes the schemas and the server's lines anew, which is for before the first release only.
+`./dev refreeze` writes the server's lines anew. It writes the schemas only if their file is missing.
 """
 import os
 import socket
@@ -62,7 +62,7 @@ def converse(stream, lines):
 
 
 def test_the_frozen_conversation(serve):
-    if FREEZE:
+    if FREEZE and not SCHEMAS.exists():
         freeze_schemas()
     frozen = CONVERSATION.read_text().splitlines()
     server = serve(write("gate.toml", GATE.read_text()), "--paused")
