@@ -33,7 +33,7 @@ class DotWriter {
   std::string write(const Outline& outline) {
     text_ =
         "digraph machines {\n"
-        "  graph [compound=true, fontname=Helvetica, labeljust=l, style=rounded, color=\"#90a4ae\"]\n"
+        "  graph [fontname=Helvetica, labeljust=l, style=rounded, color=\"#90a4ae\"]\n"
         "  node [shape=box, style=\"rounded,filled\", fontname=Helvetica]\n"
         "  edge [fontname=Helvetica, fontsize=11]\n";
     for (const Box& machine : outline.machines) write_box(machine, "  ");
@@ -66,8 +66,6 @@ class DotWriter {
   void write_arrow(const Arrow& arrow) {
     text_ += fmt::format("  {}{} -> s{} [label={}", has_children(arrow.from) ? "any" : "s", arrow.from, arrow.to,
                          dot_label(" " + arrow.label + " ", {}));
-    if (has_children(arrow.to) && !table_.holds(arrow.to, arrow.from))
-      text_ += fmt::format(", lhead=cluster_{}", arrow.to);
     if (arrow.missed) text_ += fmt::format(", style=dashed{}", kMissedColors);
     text_ += "]\n";
   }

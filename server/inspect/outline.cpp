@@ -11,14 +11,17 @@
 namespace npcsim::inspect {
 namespace {
 
-// On one line, and cut after `longest` characters.
+// Its first line, cut after `longest` characters.
 std::string shortened(std::string_view text, std::size_t longest) {
   std::string line;
   std::size_t characters = 0;
+  bool line_ended = false;
   for (const char byte : text) {
     const bool is_space = byte == ' ' || byte == '\n' || byte == '\t';
+    line_ended = line_ended || (byte == '\n' && !line.empty());
     if (is_space && (line.empty() || line.back() == ' ')) continue;
-    if (!continues_character(byte) && ++characters > longest) return printable(line) + "...";
+    if ((line_ended && !is_space) || (!continues_character(byte) && ++characters > longest))
+      return printable(line) + "...";
     line += is_space ? ' ' : byte;
   }
   if (line.size() > 1 && line.back() == ' ') line.pop_back();
