@@ -150,6 +150,7 @@ Value Host::call(sim::Actor& actor, std::size_t function, std::span<const Value>
     call_state(function);
     return Value::nil();
   } catch (const InputError& failure) {
+    if (sandbox_.ran_away()) actor.note_runaway();
     throw_with_hint(failure);
   }
 }

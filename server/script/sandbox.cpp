@@ -105,9 +105,9 @@ void Sandbox::call_pushed(int arguments, const Location& fallback) {
 
 void Sandbox::throw_failure(int status, const Location& fallback) {
   lua_settop(lua_, kErrorHandlerIndex);
-  stopped_ = false;
   Diagnostic failure = std::exchange(error_, {});
   if (failure.message.empty()) failure.message = status == LUA_ERRMEM ? "out of memory" : "stack overflow";
+  ran_away_ = std::exchange(stopped_, false) || failure.message.starts_with("stack overflow");
   throw InputError(failure.where.file ? failure.where : fallback, std::move(failure.message));
 }
 

@@ -64,6 +64,9 @@ class Sandbox {
   // The same, but quicker, for a function and its arguments that are already on the stack.
   void call_on_budget(int arguments, const Location& fallback);
 
+  // Whether the last error came of using up a budget, or the stack.
+  bool ran_away() const { return ran_away_; }
+
   // Raises a Lua error, which no script can catch, once the steps are spent.
   void charge(std::uint64_t steps) {
     if (steps > steps_left_) run_out_of_steps();
@@ -101,6 +104,7 @@ class Sandbox {
   Call call_;
   bool on_budget_ = false;
   bool stopped_ = false;
+  bool ran_away_ = false;
   Diagnostic error_;
   std::uint64_t steps_left_ = UINT64_MAX;
   std::size_t bytes_left_ = 0;

@@ -54,22 +54,20 @@ struct Candidate {
   friend auto operator<=>(const Candidate&, const Candidate&) = default;
 };
 
+Point own_place(const sim::Actor& actor) { return actor.place_of(actor.self()); }
+
 // A script's condition can count its own calls, so it meets candidates in a set order: the nearest first.
-std::vector<Candidate> candidates_around(lua_State* lua, Point centre, StateId selector, Fixed radius) {
+std::vector<Candidate> candidates_within(lua_State* lua, StateId selector, Fixed radius) {
   sim::Actor& actor = actor_of(lua);
   std::vector<Candidate> found;
   actor.count(selector, radius, [&](sim::Slot npc) {
-    const std::int64_t squared = squared_distance(centre, actor.place_of(npc));
-    if (squared <= radius * radius) found.push_back({squared, actor.id_of(npc), npc});
+    found.push_back({squared_distance(own_place(actor), actor.place_of(npc)), actor.id_of(npc), npc});
     return false;
   });
-  std::sort(found.begin(), found.end());
-  found.erase(std::unique(found.begin(), found.end()), found.end());
   Sandbox::of(lua).charge(found.size());
+  std::sort(found.begin(), found.end());
   return found;
 }
-
-Point own_place(const sim::Actor& actor) { return actor.place_of(actor.self()); }
 
 bool meets(lua_State* lua, int condition, const Candidate& candidate) {
   lua_pushvalue(lua, condition);
@@ -82,7 +80,7 @@ bool meets(lua_State* lua, int condition, const Candidate& candidate) {
 
 std::vector<sim::Slot> all_that_meet(lua_State* lua, int condition, StateId selector, Fixed radius) {
   std::vector<sim::Slot> met;
-  for (const Candidate& candidate : candidates_around(lua, own_place(actor_of(lua)), selector, radius)) {
+  for (const Candidate& candidate : candidates_within(lua, selector, radius)) {
     if (meets(lua, condition, candidate)) met.push_back(candidate.slot);
   }
   std::sort(met.begin(), met.end());
@@ -92,10 +90,9 @@ std::vector<sim::Slot> all_that_meet(lua_State* lua, int condition, StateId sele
 // Looks in ever wider rings, so that a near answer costs little.
 NpcId nearest_that_meets(lua_State* lua, int condition, StateId selector, Fixed radius, bool visible) {
   const sim::Actor& actor = actor_of(lua);
-  const Point centre = own_place(actor);
   std::size_t asked = 0;
   for (Fixed ring = 4 * kOne;; ring *= 2) {
-    const std::vector<Candidate> candidates = candidates_around(lua, centre, selector, std::min(ring, radius));
+    const std::vector<Candidate> candidates = candidates_within(lua, selector, std::min(ring, radius));
     for (; asked < candidates.size(); ++asked) {
       const Candidate& candidate = candidates[asked];
       if ((!visible || actor.sees(actor.place_of(candidate.slot))) && meets(lua, condition, candidate))
@@ -118,16 +115,7 @@ int nearest_visible(lua_State* lua) { return find_nearest(lua, check_radius(lua,
 
 int nearest_to(lua_State* lua) {
   sim::Actor& actor = actor_for(lua, kStepsToLook);
-  const sim::Slot npc = check_npc(lua, 1);
-  if (npc == actor.self()) return push_npc(lua, actor.id_of(actor.nearest(lang::kAnyState, lang::kNoRadius)));
-  const Point centre = actor.place_of(npc);
-  // Whoever is nearer to that NPC than the asker is lies within twice their distance of the asker.
-  const Fixed reach = std::min(2 * actor.distance(centre), lang::kNoRadius);
-  Candidate best{squared_distance(centre, own_place(actor)), actor.id_of(actor.self()), actor.self()};
-  for (const Candidate& candidate : candidates_around(lua, centre, lang::kAnyState, reach)) {
-    if (candidate.slot != npc) best = std::min(best, candidate);
-  }
-  return push_npc(lua, best.id);
+  return push_npc(lua, actor.id_of(actor.nearest_to(check_npc(lua, 1))));
 }
 
 int count(lua_State* lua) {

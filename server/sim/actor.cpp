@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include "core/hash.hpp"
+#include "sim/behaviour.hpp"
 #include "sim/engine.hpp"
 #include "sim/walker.hpp"
 
@@ -114,6 +115,10 @@ void Actor::despawn() {
 
 void Actor::block() { worker_.writes.push_back({id_of(own_to_change()), WorldWrite::Kind::Block}); }
 void Actor::unblock() { worker_.writes.push_back({id_of(own_to_change()), WorldWrite::Kind::Unblock}); }
+
+void Actor::note_runaway() {
+  if (!observing_) worker_.failure_count += kFailuresEndingAPhase;
+}
 
 void Actor::print(std::string text) {
   if (!observing_) worker_.messages.push_back({id_of(self_), std::move(text)});

@@ -49,6 +49,7 @@ class Actor {
 
   // Selectors are states or lang::kAnyState; lang::kNoRadius is no limit; lang::kNowhere is a nil NPC's place.
   Slot nearest(StateId selector, Fixed radius, Filter filter = {});
+  Slot nearest_to(Slot npc);  // of any machine, the asker included
   Slot nearest_visible(StateId selector, Fixed radius, Filter filter = {});
   std::uint32_t count(StateId selector, Fixed radius, Filter filter = {});
   std::uint32_t total(StateId selector) const;  // the asker included, if there is one
@@ -79,6 +80,9 @@ class Actor {
   void block();
   void unblock();
   void print(std::string text);
+  // Its code is about to fail after using up a whole budget. A crowd would take minutes to do the same, one by one,
+  // so the run stops with this phase.
+  void note_runaway();
 
  private:
   friend class Interpreter;

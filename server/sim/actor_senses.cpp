@@ -45,6 +45,10 @@ Slot Actor::nearest(StateId selector, Fixed radius, Filter filter) {
   return found;
 }
 
+Slot Actor::nearest_to(Slot npc) {
+  return engine_.indexes->of(lang::kAnyState).nearest(existing(npc), lang::kNoRadius, {});
+}
+
 Slot Actor::nearest_visible(StateId selector, Fixed radius, Filter filter) {
   return nearest(selector, radius,
                  [&](Slot candidate) { return sees(place_of(candidate)) && (!filter || filter(candidate)); });

@@ -204,6 +204,9 @@ ADVICE = "keep lasting state in the machine's vars"
     ("", "self.health = 0/0", "NaN"),
     ("", "self.speed = 1e300", "too large"),
     ("", "self:SetScriptName('onyl')", "no state 'onyl'; did you mean 'only'"),
+    ("", "self:SetScriptName(3)", "bad argument #1 to 'SetScriptName'"),
+    ("", "IsCatch(self, nil)", "IsCatch needs two NPCs"),
+    ("", "go_to(self.here + 1)", "a point and a number"),
     ("", "self:SetPos(1)", "did you mean 'GetPos'"),
     ("", "self:SetSpeed('fast')", "SetSpeed needs a number"),
     ("", "nerest('sheep')", "did you mean 'nearest'"),
@@ -244,6 +247,19 @@ def test_a_mistake_stops_the_run_with_its_line_tick_and_npc(top, body, cause):
 ])
 def test_a_mistake_keeps_the_script_from_loading(top, body, expected):
     assert expected in refusal("check", state(body, top))
+
+
+@pytest.mark.parametrize("body", ["while true do end", "local function f() return 1 + f() end f()"])
+def test_a_crowd_that_runs_away_is_stopped_without_each_spending_its_budget(body):
+    write("m.lua", f"function only(self) {body} end")
+    path = write("s.toml", """map = { size = [99, 99] }
+        [machine.m]
+        script = "m.lua"
+        think_every = "20ms"
+        [[spawn]]
+        machine = "m"
+        count = 50000""")
+    assert "(tick 1, NPC 0 in m.only)" in refusal("run", path, "--threads", 2)
 
 
 def test_a_machines_script_needs_a_state_and_text():

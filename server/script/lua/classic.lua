@@ -6,7 +6,6 @@ local REACH = math.floor(1.1 * 65536 + 0.5) / 65536 -- 1.1 as a code block reads
 local world, is_self = native.world, native.is_self
 local vocabulary = native.vocabulary
 local distance, go_to, flee = vocabulary.distance, vocabulary.go_to, vocabulary.flee
-local set_state = vocabulary.set_state
 
 local function refuse_other(call)
   error(string.format("only the NPC that is running can call %s; write self:%s(...)", call, call), 0)
@@ -19,7 +18,7 @@ end
 
 local npc = native.npc_methods
 
-function npc:SetScriptName(name) set_state(self, name) end
+npc.SetScriptName = vocabulary.set_state
 
 function npc:SetPauseTime(milliseconds) self.think_every = check_number(milliseconds, "SetPauseTime") / 1000 end
 
@@ -43,5 +42,8 @@ return {
   FindNearestNPC = native.nearest_to,
   GetCatcher = native.classic.GetCatcher,
   SetCatcher = function(catcher) world.catcher = catcher end,
-  IsCatch = function(a, b) return distance(a, b) <= REACH end,
+  IsCatch = function(a, b)
+    if a == nil or b == nil then error("IsCatch needs two NPCs, and one is nil; test it with 'if' first", 0) end
+    return distance(a, b) <= REACH
+  end,
 }

@@ -4,8 +4,13 @@ local point, vec2, format = native.point_metatable, native.vec2, strings.string.
 
 point.__name, point.__metatable = "vec2", "vec2"
 
-function point.__add(a, b) return vec2(a.x + b.x, a.y + b.y) end
-function point.__sub(a, b) return vec2(a.x - b.x, a.y - b.y) end
+local function plus(a, b, sign)
+  if type(a) == "number" or type(b) == "number" then error("a point and a number cannot be added or subtracted", 0) end
+  return vec2(a.x + sign * b.x, a.y + sign * b.y)
+end
+
+function point.__add(a, b) return plus(a, b, 1) end
+function point.__sub(a, b) return plus(a, b, -1) end
 function point.__unm(a) return vec2(-a.x, -a.y) end
 function point.__div(a, divisor) return vec2(a.x / divisor, a.y / divisor) end
 function point.__eq(a, b) return a.x == b.x and a.y == b.y end
