@@ -37,7 +37,8 @@ def running(*command: object) -> Iterator[str]:
 
 
 def measure(display: str, npcs: int, zooms: list[float], *map_option: object) -> None:
-    environment = {**os.environ, "DISPLAY": f":{display}", "SDL_VIDEODRIVER": "x11", "SDL_RENDER_DRIVER": "software"}
+    environment = {**os.environ, "DISPLAY": f":{display}", "SDL_VIDEODRIVER": "x11", "SDL_RENDER_DRIVER": "software",
+                   "DBUS_SESSION_BUS_ADDRESS": "disabled:", "DBUS_SYSTEM_BUS_ADDRESS": "disabled:"}
     # One thread, so that the viewer and the display have a core of their own.
     with running(PROGRAMS / "npcsim", "serve", "tag", *map_option, f"--set=npcs={npcs}", f"--set=catchers={npcs // 20}",
                  "--threads=1", "--listen=127.0.0.1:0") as address:

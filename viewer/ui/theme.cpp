@@ -60,6 +60,15 @@ void give_digits_one_width(ImFont& face) {
   face.BuildLookupTable();
 }
 
+// ImGui's own font has none of these signs.
+void stand_in_for_missing_signs(ImFont& face) {
+  constexpr std::array<std::pair<ImWchar, ImWchar>, 6> kStandIns = {
+      {{u'→', u'»'}, {u'↻', u'@'}, {u'•', u'·'}, {u'…', u'~'}, {u'—', u'-'}, {u'–', u'-'}}};
+  for (const auto& [sign, stand_in] : kStandIns) {
+    if (face.FindGlyphNoFallback(sign) == nullptr) face.AddRemapChar(sign, stand_in);
+  }
+}
+
 // A shape's number is also that of its rectangle in the atlas.
 void build_atlas(ImFontAtlas& atlas, double scale) {
   atlas.Clear();
@@ -78,7 +87,10 @@ void build_atlas(ImFontAtlas& atlas, double scale) {
                   atlas.TexPixelsAlpha8 + (room.Y + y) * atlas.TexWidth + room.X);
     }
   }
-  for (ImFont* face : atlas.Fonts) give_digits_one_width(*face);
+  for (ImFont* face : atlas.Fonts) {
+    give_digits_one_width(*face);
+    stand_in_for_missing_signs(*face);
+  }
 }
 
 void set_colors(ImGuiStyle& style) {
