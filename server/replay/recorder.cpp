@@ -24,7 +24,7 @@ Tick ticks_between_hashes(const sim::World& world) {
   return world.npcs().id.size() > kHandfulOfNpcs ? 10 : 1;
 }
 
-Tick ticks_between_checkpoints(const sim::World& world) { return is_crowd(world) ? 1500 : 500; }
+Tick ticks_between_checkpoints(const sim::World& world) { return is_crowd(world) ? 2500 : 500; }
 
 void drop_ticks_after(Tick tick, stored::Ticks& ticks) {
   ticks.set_count(tick + 1 - ticks.first());

@@ -1,6 +1,5 @@
 """What recording costs in time and bytes, how long a seek takes, and how sweeps scale over two cores."""
 import os
-import statistics
 import subprocess
 import tempfile
 import time
@@ -16,10 +15,10 @@ def seconds(command: str) -> float:
     return time.perf_counter() - start
 
 
-def medians_in_turn(first: str, second: str, rounds: int) -> tuple[float, float]:
+def best_in_turn(first: str, second: str, rounds: int) -> tuple[float, float]:
     """Taking turns spreads a change in the machine's load over both."""
     pairs = [(seconds(first), seconds(second)) for _ in range(rounds)]
-    return statistics.median(pair[0] for pair in pairs), statistics.median(pair[1] for pair in pairs)
+    return min(pair[0] for pair in pairs), min(pair[1] for pair in pairs)
 
 
 def megabytes(path: str) -> str:
@@ -33,7 +32,7 @@ def open_map(side: int) -> str:
 
 def recording_overhead() -> None:
     run = f"run tag --map {open_map(2048)} --set npcs=100000 --set catchers=1000 --ticks 3000"
-    plain, recorded = medians_in_turn(run, run + " --record crowd.npcrec", rounds=5)
+    plain, recorded = best_in_turn(run, run + " --record crowd.npcrec", rounds=9)
     print(f"100,000 NPCs, 3,000 ticks: {plain:.2f} s, and {recorded:.2f} s with --record "
           f"({recorded / plain - 1:+.1%}, {megabytes('crowd.npcrec')})")
 
@@ -53,7 +52,7 @@ def seek_time() -> None:
 def sweep_scaling() -> None:
     runs = 5000
     sweep = f"sweep tag --seeds 1..{runs} --ticks 1000 --out sweep.csv --log warning --threads"
-    one, two = medians_in_turn(sweep + " 1", sweep + " 2", rounds=3)
+    one, two = best_in_turn(sweep + " 1", sweep + " 2", rounds=3)
     print(f"A sweep of tag, 1,000 ticks a run: {runs / one:.0f} runs/s on one thread, {runs / two:.0f} on two "
           f"({one / two:.2f}x)")
 

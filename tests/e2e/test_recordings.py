@@ -162,3 +162,16 @@ def test_diff_tells_seeds_and_lengths_apart():
     record("longer", "tag", "--ticks", 40)
     assert npcsim_json("diff", "a", "seed", status=1).items() >= {"tick": 0, "npc": 0, "field": "x"}.items()
     assert npcsim_json("diff", "a", "longer", status=1).items() >= {"tick": 31, "a": 30, "b": 40}.items()
+
+
+@pytest.mark.parametrize("count", [251, 10_001])
+def test_larger_worlds_seek_from_their_rarer_checkpoints(count):
+    path = write("crowd.toml", f"""
+        map = {{ size = [64, 64] }}
+        spawn = [{{ machine = "idler", count = {count} }}]
+        [machine.idler]
+        think_every = "20s"
+        think = "wander(2)"
+    """)
+    expected = npcsim_json("run", path, "--ticks", 2510, "--record", "game")
+    assert npcsim_json("replay", "game", "--to", 2510) == expected
