@@ -1,5 +1,6 @@
 """npcsim check: all errors in one go, and the warnings."""
 import pytest
+
 from harness import BUILT_INS, npcsim, npcsim_json, refusal, write
 
 MAP = "map = { size = [5, 5] }\n"
@@ -7,7 +8,8 @@ MAP = "map = { size = [5, 5] }\n"
 
 def warnings_of(text):
     """Lines count from the first of the text."""
-    return [(problem["line"] - 1, problem["message"]) for problem in npcsim_json("check", write("s.toml", MAP + text))["problems"]]
+    problems = npcsim_json("check", write("s.toml", MAP + text))["problems"]
+    return [(problem["line"] - 1, problem["message"]) for problem in problems]
 
 
 @pytest.mark.parametrize("name", BUILT_INS)
@@ -16,7 +18,8 @@ def test_the_built_ins_pass_strict(name):
 
 
 def test_errors_of_the_file_and_of_its_code_come_together_in_order():
-    path = write("s.toml", MAP + '[machine.m.a]\nthink = """\n  stop()\n  wandr(3)\n"""\ncolr = "#ffffff"\nnext = "b"\n')
+    path = write("s.toml",
+                 MAP + '[machine.m.a]\nthink = """\n  stop()\n  wandr(3)\n"""\ncolr = "#ffffff"\nnext = "b"\n')
     problems = npcsim_json("check", path, status=2)["problems"]
     assert [(problem["severity"], problem["line"], problem["column"]) for problem in problems] == [
         ("error", 5, 3), ("error", 7, 1), ("error", 8, 9)]
@@ -91,7 +94,8 @@ def test_unanswered_events_and_unused_names():
 
 
 def test_what_a_script_names_counts_as_used():
-    write("m.lua", "function a(self) set_state(self, 'b') end\nfunction b(self) print(self.health) end\nfunction c() end")
+    write("m.lua", "function a(self) set_state(self, 'b') end\n"
+                   "function b(self) print(self.health) end\nfunction c() end")
     found = warnings_of('[machine.m]\nscript = "m.lua"\nvars = { health = 1, heal = 1 }')
     assert [message.split("'")[1] for _, message in found] == ["m.c", "heal"]
 
@@ -102,7 +106,8 @@ def test_the_states_and_events_that_a_script_spells_out_are_checked():
         broadcast("m", max(1, 2), [[lost]], 0, function(it) return is(it, "m") end)
         self:SetScriptName("frist") set_state(self, "first") -- set_state(self, "gone")
     end""")
-    problems = npcsim_json("check", write("s.toml", MAP + '[machine.m]\nscript = "m.lua"\non.ping = "first"'))["problems"]
+    path = write("s.toml", MAP + '[machine.m]\nscript = "m.lua"\non.ping = "first"')
+    problems = npcsim_json("check", path)["problems"]
     assert [(problem["line"], problem["column"], problem["message"]) for problem in problems] == [
         (2, 16, "the event 'pign' is sent, but no state answers it; did you mean 'ping'?"),
         (3, 37, "the event 'lost' is sent, but no state answers it"),

@@ -11,13 +11,13 @@ import pytest
 from harness import BUILT_INS, SOURCE, npcsim, read_csv, refusal, write
 
 MAP = "map = { size = [5, 5] }\n"
-ODD_NAMES = ['say "hi"', "back\\", "\\N\\G\\n", "<b>bold</b>", "a &amp; b", "node", "{x|y}", "a -> b; }", "[*]", "%% no",
-             "狼", "éa 🐺", "#35;", "a : b", "direction LR", "end note"]
+ODD_NAMES = ['say "hi"', "back\\", "\\N\\G\\n", "<b>bold</b>", "a &amp; b", "node", "{x|y}", "a -> b; }", "[*]",
+             "%% no", "狼", "éa 🐺", "#35;", "a : b", "direction LR", "end note"]
 
 
 def graphviz(output_format, *arguments):
-    result = subprocess.run(["dot", f"-T{output_format}"], input=npcsim("graph", *arguments).stdout, capture_output=True,
-                            encoding="utf-8")
+    result = subprocess.run(["dot", f"-T{output_format}"], input=npcsim("graph", *arguments).stdout,
+                            capture_output=True, encoding="utf-8")
     assert (result.returncode, result.stderr) == (0, "")
     return result.stdout
 

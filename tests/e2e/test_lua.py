@@ -1,7 +1,9 @@
 """Lua scripts, as their authors meet them: the vocabulary, the library, hidden state and the budgets."""
+import os
 import re
 
 import pytest
+
 from harness import SOURCE, npcsim, npcsim_json, read_csv, refusal, write
 
 # Only NPC 0 has the script. The wall hides NPC 2 from it.
@@ -69,13 +71,14 @@ def state(body, top=""):
     return scenario(f"{top}\nfunction only(self)\n{body}\nend\n")
 
 
-def printed(path, ticks=1):
-    return re.findall(r"<<(.*)>>", npcsim("run", path, "--ticks", ticks).stderr)
+def printed(path, ticks=1, **options):
+    return re.findall(r"<<(.*)>>", npcsim("run", path, "--ticks", ticks, **options).stderr)
 
 
 def check_values(cases, top=""):
     show = "local function show(...) print('<<' .. table.concat({...}, ' ') .. '>>') end "
-    show += "local function all(...) local t = table.pack(...) for i = 1, t.n do t[i] = tostring(t[i]) end return t end "
+    show += "local function all(...) local t = table.pack(...) "
+    show += "for i = 1, t.n do t[i] = tostring(t[i]) end return t end "
     body = "\n".join(f"show(table.unpack(all({expression})))" for expression in cases)
     assert dict(zip(cases, printed(state(body, show + top)))) == cases
 
@@ -126,7 +129,8 @@ def test_a_state_chosen_by_a_script_runs_at_the_next_think():
     path = scenario("function b(self) self:SetScriptName('a') end\nfunction a(self) print('<<' .. time .. '>>') end")
     assert printed(path, 2) == ["0.04"]
     npcsim("run", path, "--ticks", 2, "--transitions", "t.csv")
-    assert [(row["tick"], row["from"], row["to"], row["cause"]) for row in read_csv("t.csv")] == [("1", "b", "a", "script")]
+    [row] = read_csv("t.csv")
+    assert (row["tick"], row["from"], row["to"], row["cause"]) == ("1", "b", "a", "script")
 
 
 def test_code_blocks_and_machines_call_the_scenarios_functions():
@@ -171,8 +175,23 @@ def test_the_standard_library_still_does_what_lua_says():
     }, top)
 
 
+def test_mathematics_does_not_follow_the_c_librarys_choice_of_instructions():
+    path = state("""local digest = 0
+        for n = 1, 20000 do
+          local x = n / 777
+          local results = {x ^ 1.7, math.sin(x), math.cos(x), math.tan(x), math.atan(x), math.exp(x), math.log(x)}
+          for _, y in ipairs(results) do
+            digest = digest * 31 + math.tointeger(y * 0x1p53 % 0x1p53 // 1)
+          end
+        end
+        print("<<" .. digest .. ">>")""")
+    without_fma = {**os.environ, "GLIBC_TUNABLES": "glibc.cpu.hwcaps=-AVX2,-FMA,-FMA4"}
+    assert printed(path) == printed(path, env=without_fma) == ["6555614787999674095"]
+
+
 def test_undeclared_globals_are_scratch():
-    body = "enemy = nil; distance = 3; speed = 1; print('<<' .. tostring(enemy) .. distance .. speed .. self.speed .. '>>')"
+    body = """enemy = nil; distance = 3; speed = 1
+        print('<<' .. tostring(enemy) .. distance .. speed .. self.speed .. '>>')"""
     assert printed(state(body), 2) == ["nil315", "nil315"]
 
 
@@ -269,8 +288,8 @@ def test_a_machines_script_needs_a_state_and_text():
 
 def test_the_annotations_name_all_that_a_script_has_and_no_more():
     text = (SOURCE / "scenarios" / "npcsim.lua").read_text()
-    standard = set("_VERSION assert error getmetatable ipairs math next pairs pcall print rawequal rawget rawlen rawset "
-                   "select setmetatable string table tonumber tostring type utf8 xpcall".split())
+    standard = set("_VERSION assert error getmetatable ipairs math next pairs pcall print rawequal rawget rawlen "
+                   "rawset select setmetatable string table tonumber tostring type utf8 xpcall".split())
     library = "\n".join(path.read_text() for path in (SOURCE / "server" / "script").rglob("*.*"))
     functions = set(re.findall(r"^function (\w+)\(", text, re.M))
     values = set(re.findall(r"^(\w+) = nil", text, re.M))
@@ -283,7 +302,8 @@ def test_the_annotations_name_all_that_a_script_has_and_no_more():
         if _ENV[word] ~= nil then print("<<global " .. word .. ">>") end
         if pcall(function() return self[word] end) then print("<<member " .. word .. ">>") end
     end"""))
-    have = {kind: {line.split()[1] for line in found if line.startswith(kind)} for kind in ("function", "global", "member")}
+    have = {kind: {line.split()[1] for line in found if line.startswith(kind)}
+            for kind in ("function", "global", "member")}
     own = {"only", "health", "friend", "home", "reach", "pause", "_G"}
     assert have["function"] - standard - own == functions
     assert have["member"] - own == members
