@@ -101,6 +101,7 @@ std::string Breakpoint::compile_expectation(const program::Program& program) con
   const std::string& name = asked_.expectation_fails();
   if (name.empty()) return "an expectation fails";
   std::vector<std::string> names;
+  names.reserve(program.expectations.size());
   for (const program::Expectation& expectation : program.expectations) names.push_back(expectation.name);
   if (std::count(names.begin(), names.end(), name) == 0) {
     throw InputError(fmt::format("no expectation is called '{}'{}", name, suggestion(name, names)));

@@ -110,6 +110,18 @@ def test_watch_follows_a_table_and_outlasts_its_absence(serve):
         wait_for(client, lambda: "lamp.dim" in state_names(client))
 
 
+def test_watch_follows_a_script_whose_prints_reach_the_clients(serve):
+    script = write("owl.lua", 'function Perch(self) print("hoot") end\n')
+    write("owl.toml", 'map = { size = [2, 2] }\n[machine.owl]\nscript = "owl.lua"\ninitial = "Perch"\n'
+                      '[[spawn]]\nmachine = "owl"\n')
+    with connect(serve("owl.toml", "--watch")) as client:
+        wait_for(client, lambda: any("hoot" in notice.text for notice in client.notices))
+        write(script, "function Perch(self) print(")
+        wait_for(client, lambda: "owl.lua:1" in client.status.reload_error)
+        write(script, 'function Perch(self) print("screech") end\n')
+        wait_for(client, lambda: any("screech" in notice.text for notice in client.notices))
+
+
 def test_a_run_with_commands_a_reload_and_a_rewind_replays_to_the_same_hash(serve):
     npcsim("init", "caves", "--from", "monster")
     scenario = Path("caves/scenario.toml")

@@ -70,8 +70,8 @@ TEST(Codec, AnyListOfNpcsTurnsIntoAnyOther) {
 }
 
 TEST(Codec, AShortMoveTakesTwoBytesAndRestTakesNone) {
-  std::vector<Dot> before;
-  for (std::uint32_t id = 0; id < 1000; ++id) before.push_back({id * 7, 5000, 5000, 1});
+  std::vector<Dot> before(1000);
+  for (std::uint32_t at = 0; at < before.size(); ++at) before[at] = {at * 7, 5000, 5000, 1};
   const auto bytes_if_moving = [&](std::size_t every, std::int32_t cells) {
     std::vector<Dot> after = before;
     for (std::size_t at = every - 1; at < after.size(); at += every) after[at].x = after[at].y += cells * 16;
