@@ -86,7 +86,8 @@ def includes(count: int) -> str:
 
 
 def script(count: int) -> str:
-    Path("a.lua").write_text("".join(f'function S{n}(self) self:SetScriptName("S0") end\n' for n in range(count)))
+    functions = (f'function S{n}(self) self:SetScriptName("S{(n + 1) % count}") end\n' for n in range(count))
+    Path("a.lua").write_text("".join(functions))
     return 'machine.m.script = "a.lua"'
 
 
