@@ -33,6 +33,8 @@ class Inspector {
   }
 
  private:
+  StateId state_count() const { return static_cast<StateId>(table_.states().size()); }
+
   void warn(const Location& where, std::string message) {
     warnings_.push_back({where.file ? where : program_.scenario.where, std::move(message), Severity::Warning});
   }
@@ -77,7 +79,7 @@ class Inspector {
   }
 
   void find_tried_transitions() {
-    for (StateId state = 0; state < reached_.size(); ++state) {
+    for (StateId state = 0; state < state_count(); ++state) {
       try_timers(state);
       if (table_.state(state).initial != kNoState) continue;
       try_chain(table_.state(state).first_next);
@@ -99,7 +101,7 @@ class Inspector {
   std::vector<StateId> starting_states() const {
     std::vector<StateId> starts(program_.usage.spawned.begin(), program_.usage.spawned.end());
     for (const program::SpawnRule& spawn : program_.spawns) starts.push_back(spawn.state);
-    for (StateId state = 0; state < reached_.size(); ++state) {
+    for (StateId state = 0; state < state_count(); ++state) {
       const fsm::StateRow& row = table_.state(state);
       if (row.parent == kNoState || scripts_quote(row.path) || scripts_quote(row.full_name)) starts.push_back(state);
     }
@@ -123,7 +125,7 @@ class Inspector {
   }
 
   void warn_of_unreached_states() {
-    for (StateId state = 0; state < reached_.size(); ++state) {
+    for (StateId state = 0; state < state_count(); ++state) {
       const fsm::StateRow& row = table_.state(state);
       if (reached_[state] || !reached_[row.parent]) continue;
       warn(program_.states[state].where,

@@ -44,7 +44,8 @@ int math_random(lua_State* lua) {
   luaL_argcheck(lua, any_integer || lowest <= highest, given, "interval is empty");
   const std::uint64_t choices = static_cast<std::uint64_t>(highest) - static_cast<std::uint64_t>(lowest) + 1;
   const std::uint64_t offset = choices == 0 ? bits : draw_below(bits, choices);
-  lua_pushinteger(lua, static_cast<lua_Integer>(static_cast<std::uint64_t>(lowest) + offset));
+  const std::uint64_t chosen = static_cast<std::uint64_t>(lowest) + offset;
+  lua_pushinteger(lua, static_cast<lua_Integer>(chosen));
   return 1;
 }
 

@@ -119,6 +119,7 @@ TEST(PublicWorld, WorldsOnSeveralThreadsDoNotTouchEachOther) {
   std::vector<std::uint64_t> hashes(3);
   {
     std::vector<std::jthread> threads;
+    threads.reserve(hashes.size());
     for (unsigned number = 0; number < hashes.size(); ++number) {
       threads.emplace_back([&, number] {
         hashes[number] = hash_after(World(scenario, {.seed = 1 + number / 2, .threads = 1 + number}), 300);
