@@ -53,7 +53,9 @@ std::string suggestion(std::string_view name, std::span<const std::string> known
   constexpr std::size_t kLongestCompared = 100;
   if (name.size() > kLongestCompared) return {};
   const std::string* best = nullptr;
-  std::size_t best_distance = std::min(name.size(), name.size() / 3 + 2);
+  // Two slips turn a short word into almost any other.
+  const std::size_t most_slips = name.size() <= 5 ? 1 : (name.size() + 1) / 3;
+  std::size_t best_distance = std::min(name.size(), most_slips + 1);
   for (const std::string& candidate : known) {
     if (candidate.size() >= name.size() + best_distance || candidate == name) continue;
     if (const std::size_t distance = edit_distance(name, candidate); distance < best_distance) {

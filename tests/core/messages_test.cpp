@@ -39,6 +39,9 @@ TEST(Messages, OnlyANearSpellingIsSuggested) {
   EXPECT_EQ(suggestion("NEAREST", known), "; did you mean 'nearest'?");
   EXPECT_EQ(suggestion("y", known), "");
   EXPECT_EQ(suggestion("wander", known), "");
+  EXPECT_EQ(suggestion("neerist", known), "; did you mean 'nearest'?");
+  EXPECT_EQ(suggestion("jump", std::vector<std::string>{"sum"}), "");
+  EXPECT_EQ(suggestion("round", std::vector<std::string>{"count"}), "");
 }
 
 TEST(Messages, ErrorsComeInTheOrderOfTheirLinesEachOnce) {
