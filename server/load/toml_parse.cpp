@@ -25,6 +25,22 @@ Location location_of(const std::shared_ptr<const SourceFile>& file, const toml::
   return {file, static_cast<int>(region.begin.line), static_cast<int>(region.begin.column)};
 }
 
+// toml++ names the rule that was broken; this says how to keep it.
+std::string_view advice_on_syntax(std::string_view cause) {
+  const auto says = [&](std::string_view part) { return cause.find(part) != std::string_view::npos; };
+  if (says("cannot redefine")) {
+    return cause.starts_with("table header") ? "; add its keys under its first [header]"
+                                             : "; give it once, with several transitions as a list: [{ ... }, { ... }]";
+  }
+  if (says("control characters")) return R"(; close the quote on its line, or use """ round several lines)";
+  if (says("expected a comment or whitespace") || says("expected comma or closing")) {
+    return R"(; if this is code that holds "quotes", put 'single ones' round it)";
+  }
+  const bool is_bare_value = cause.starts_with("value:") || cause.starts_with("boolean:") ||
+                             cause.starts_with("decimal integer:") || cause.starts_with("floating-point:");
+  return is_bare_value && !says("representable") ? R"(; names, code and durations go in quotes, as in "2s")" : "";
+}
+
 class TomlConverter {
  public:
   explicit TomlConverter(const std::shared_ptr<const SourceFile>& file) : file_(file), strings_(scan_toml(file)) {}
@@ -105,7 +121,8 @@ TomlValue parse_toml(const std::shared_ptr<const SourceFile>& file) {
     constexpr std::string_view kOpening = "Error while parsing ";
     std::string_view cause = failure.description();
     if (cause.starts_with(kOpening)) cause.remove_prefix(kOpening.size());
-    throw InputError(location_of(file, failure.source()), fmt::format("invalid TOML: {}", cause));
+    throw InputError(location_of(file, failure.source()),
+                     fmt::format("invalid TOML: {}{}", cause, advice_on_syntax(cause)));
   }
 }
 

@@ -82,7 +82,9 @@ SourceText TomlValue::expression_at(std::string_view name) const {
 
 std::string unknown_key_message(const TomlValue& entry, std::span<const std::string_view> known) {
   const std::vector<std::string> names(known.begin(), known.end());
-  std::string hint = suggestion(entry.key.text, names);
+  constexpr auto kTopLevelValues = std::to_array<std::string_view>({"format", "rules", "include", "tick", "map"});
+  const bool is_misplaced = std::ranges::count(kTopLevelValues, entry.key.text) > 0;
+  std::string hint = is_misplaced ? "; it belongs above the file's first [header]" : suggestion(entry.key.text, names);
   if (hint.empty()) {
     for (const std::string& name : names) hint += (hint.empty() ? "; the keys here are " : ", ") + name;
   }
