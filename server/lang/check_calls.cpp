@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "core/text.hpp"
+#include "lang/advice.hpp"
 #include "lang/builtins.hpp"
 #include "lang/checker.hpp"
 
@@ -26,7 +27,9 @@ Node Checker::call(const Syntax& syntax) {
   if (builtin == kBuiltins.end()) {
     std::vector<std::string> known = symbols_.functions.names();
     for (const Builtin& each : kBuiltins) known.emplace_back(each.name());
-    fail(syntax, fmt::format("unknown function '{}'{}", syntax.word, suggestion(syntax.word, known)));
+    const std::string advice = advice_on_function(syntax.word);
+    fail(syntax,
+         fmt::format("unknown function '{}'{}", syntax.word, advice.empty() ? suggestion(syntax.word, known) : advice));
   }
   check_use(*builtin, syntax);
   if (builtin->op == Op::Constant) return named_place(syntax.parts[0]);
@@ -58,7 +61,8 @@ void Checker::check_use(const Builtin& builtin, const Syntax& syntax) const {
   const std::size_t most = builtin.arguments.size() - (bar == std::string_view::npos ? 0 : 1);
   const std::size_t given = syntax.parts.size();
   if (given < std::min(bar, most) || given > most) {
-    fail(syntax, fmt::format("wrong number of arguments ({}) for {}", given, builtin.usage));
+    fail(syntax, fmt::format("wrong number of arguments ({}) for {}{}", given, builtin.usage,
+                             advice_on_arguments(syntax.word)));
   }
   if (builtin.effect != Effect::Pure) need_world(syntax);
   if (builtin.effect == Effect::Senses || (builtin.op == Op::Count && given == 2)) self(syntax);

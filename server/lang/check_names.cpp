@@ -5,6 +5,8 @@
 #include <array>
 
 #include "core/text.hpp"
+#include "lang/advice.hpp"
+#include "lang/builtins.hpp"
 #include "lang/checker.hpp"
 
 namespace npcsim::lang {
@@ -55,8 +57,20 @@ Node Checker::name(const Syntax& syntax) {
   if (std::ranges::count(kProperties, word) > 0) {
     if (auto property = property_of(self(syntax), syntax)) return std::move(*property);
   }
-  if (symbols_.world.find(word)) fail(syntax, fmt::format("unknown name '{0}'; did you mean 'world.{0}'?", word));
-  fail(syntax, fmt::format("unknown name '{}'{}", word, suggestion(word, names_in_scope())));
+  fail(syntax, fmt::format("unknown name '{}'{}", word, meant_by(word)));
+}
+
+// A name that is known as something else says more than a near spelling does.
+std::string Checker::meant_by(std::string_view word) const {
+  if (symbols_.world.find(word)) return fmt::format("; did you mean 'world.{}'?", word);
+  if (symbols_.places.find(word)) return fmt::format("; did you mean 'place(\"{}\")'?", word);
+  const auto* builtin = std::ranges::find(kBuiltins, word, &Builtin::name);
+  if (builtin != kBuiltins.end() && builtin->arguments.empty()) return fmt::format("; did you mean '{}()'?", word);
+  if (context_.mode != Mode::Constant && symbols_.find_selector(word, machine_of(subject_))) {
+    return fmt::format("; a machine or state is no value, but nearest({0}), count({0}) and is(self, {0}) are", word);
+  }
+  const std::string spelling = suggestion(word, names_in_scope());
+  return spelling.empty() ? advice_on_name(word) : spelling;
 }
 
 Node Checker::member(const Syntax& syntax) {
@@ -77,7 +91,9 @@ Node Checker::member(const Syntax& syntax) {
   if (context_.broken.contains(syntax.word)) throw AlreadyReported{};
   std::vector<std::string> known(kProperties.begin(), kProperties.end());
   for (const NamedList<Symbol>& vars : symbols_.vars) append(known, vars);
-  fail(syntax, fmt::format("no machine has a variable '{}'{}", syntax.word, suggestion(syntax.word, known)));
+  const std::string spelling = suggestion(syntax.word, known);
+  fail(syntax, fmt::format("no machine has a variable '{}'{}", syntax.word,
+                           spelling.empty() ? advice_on_name(syntax.word) : spelling));
 }
 
 Node Checker::assignment(const Syntax& syntax) {

@@ -115,9 +115,12 @@ Node Checker::arithmetic(Op op, const Syntax& syntax, Node left, Node right) con
   if (right.type == Dynamic) right = convert(std::move(right), assumed, syntax);
   const StaticType type = result_of(op, left.type, right.type);
   if (type == Nothing) {
-    const bool lacks_unit = !scales && is_quantity(left.type) && is_quantity(right.type);
-    fail(syntax, fmt::format("'{}' cannot take {} and {}{}", syntax.word, describe(left.type), describe(right.type),
-                             lacks_unit ? "; give the number a unit, as in 300ms or 2s" : ""));
+    std::string_view advice;
+    if (!scales && is_quantity(left.type) && is_quantity(right.type))
+      advice = "; give the number a unit, as in 300ms or 2s";
+    if (left.type == StaticType::Point) advice = "; work with its .x and .y, as in point(here.x + 1, here.y)";
+    fail(syntax,
+         fmt::format("'{}' cannot take {} and {}{}", syntax.word, describe(left.type), describe(right.type), advice));
   }
   return fold(make_node(op, type, syntax, 0, std::move(left), std::move(right)));
 }

@@ -85,7 +85,10 @@ Node Checker::expression(const Syntax& syntax) {
     case Form::Name: value = name(syntax); break;
     case Form::Member: value = member(syntax); break;
     case Form::Call: value = call(syntax); break;
-    case Form::String: fail(syntax, "text in quotes can only name a place, an event or a state");
+    case Form::String:
+      if (symbols_.places.find(syntax.word))
+        fail(syntax, fmt::format("to use this place, write place({})", syntax.text));
+      fail(syntax, "text in quotes can only name a place, an event or a state");
     default: fail(syntax, "'where' can only follow a selector");
   }
   if (value.type == Nothing) fail(syntax, fmt::format("'{}' gives no value", syntax.word));

@@ -67,6 +67,7 @@ class Checker {
 
   // check_names.cpp
   Node name(const Syntax& syntax);
+  std::string meant_by(std::string_view word) const;
   Node member(const Syntax& syntax);
   Node assignment(const Syntax& syntax);
   Node world_assignment(const Syntax& syntax);

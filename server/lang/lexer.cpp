@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "core/error.hpp"
+#include "lang/advice.hpp"
 
 namespace npcsim::lang {
 namespace {
@@ -99,11 +100,8 @@ Token Lexer::read_punctuation() {
   for (const std::string_view mark : kPunctuation) {
     if (text_.substr(at_).starts_with(mark)) return take(TokenKind::Symbol, at_ + mark.size());
   }
-  const char stray = text_[at_];
-  const char* hint = "";
-  if (stray == '&' || stray == '|' || stray == '!') hint = "; write and, or, not";
-  if (stray == '#') hint = "; a comment in code starts with --";
-  throw InputError(source_.locate(at_), fmt::format("unexpected '{}'{}", stray, hint));
+  const std::string_view stray = text_.substr(at_, 1);
+  throw InputError(source_.locate(at_), fmt::format("unexpected '{}'{}", stray, advice_on_character(stray)));
 }
 
 Token Lexer::take(TokenKind kind, std::size_t end, Value value) {

@@ -72,10 +72,11 @@ class Parser {
       return local;
     }
     if (at_loop()) fail(fmt::format("code blocks have no '{}'; a Lua script can do that", token_.text));
+    if (at("/")) fail("unexpected '/'; a comment in code starts with --");
     if (token_.kind != TokenKind::Name) fail_expecting("a statement");
     Syntax target = suffixed();
     if (target.form == Form::Call) return target;
-    if (!at("=") && !at("+=") && !at("-=")) fail_expecting(fmt::format("'=' or '(' after '{}'", target.text));
+    if (!at("=") && !at("+=") && !at("-=")) fail_as_statement(target.text);
     Syntax assignment = start(Form::Assign, advance());
     adopt(assignment, std::move(target));
     adopt(assignment, expression());
@@ -93,7 +94,11 @@ class Parser {
     if (at("elseif")) {
       adopt(choice, conditional());
     } else {
-      adopt(choice, accept("else") ? block() : Syntax{});
+      const bool has_else = accept("else");
+      const bool nests_if = has_else && at("if");
+      adopt(choice, has_else ? block() : Syntax{});
+      if (nests_if && !at("end"))
+        fail_expecting("'end'", "; 'else if' needs an 'end' of its own, and 'elseif' does not");
       expect("end");
     }
     --depth_;
@@ -126,6 +131,7 @@ class Parser {
     while (accept(".")) {
       value = wrap(Form::Member, name(), std::move(value));
       value.text = text_since(begin);
+      if (at("(")) fail(fmt::format("'{}' cannot be called; a function goes by its bare name", value.text));
     }
     return value;
   }
@@ -212,9 +218,19 @@ class Parser {
     return std::string_view(source_.text).substr(begin, taken_until_ - begin);
   }
 
-  [[noreturn]] void fail_expecting(std::string_view wanted) const {
-    if (token_.kind == TokenKind::End) fail(fmt::format("expected {}, but the code ends", wanted));
-    fail(fmt::format("expected {}, not '{}'", wanted, token_.text));
+  [[noreturn]] void fail_as_statement(std::string_view target) const {
+    const std::string_view rest = std::string_view(source_.text).substr(token_.offset);
+    std::string advice;
+    if (rest.starts_with("++")) advice = fmt::format("; write {} += 1", target);
+    if (rest.starts_with("*=") || rest.starts_with("/="))
+      advice = fmt::format("; write {0} = {0} {1} ...", target, rest[0]);
+    if (target == "elif" || target == "elsif") advice = "; did you mean 'elseif'?";
+    fail_expecting(fmt::format("'=' or '(' after '{}'", target), advice);
+  }
+
+  [[noreturn]] void fail_expecting(std::string_view wanted, std::string_view advice = {}) const {
+    if (token_.kind == TokenKind::End) fail(fmt::format("expected {}, but the code ends{}", wanted, advice));
+    fail(fmt::format("expected {}, not '{}'{}", wanted, token_.text, advice));
   }
 
   [[noreturn]] void fail(std::string message) const {

@@ -153,6 +153,33 @@ TEST(Blocks, UnknownNamesGetTheNearestSpelling) {
                  {"pal = nearest(m where true) or it", "3:32: unknown name 'it'"}});
 }
 
+TEST(Blocks, HabitsFromElsewhereAreToldWhatToWrite) {
+  const Cases cases{{"if arrived then end", "did you mean 'arrived()'?"},
+                    {"go_to(gate)", "did you mean 'place(\"gate\")'?"},
+                    {"go_to('gate')", "write place('gate')"},
+                    {"go_to(other)", "nearest(other)"},
+                    {"go_to(3, 4)", "cell(x, y)"},
+                    {"go_to([3, 4])", "cell(x, y)"},
+                    {"go_to(here + point(1, 0))", "its .x and .y"},
+                    {"health++", "write health += 1"},
+                    {"health *= 2", "write health = health * ..."},
+                    {"health = random(1, 6)", "1 + floor(random() * 6)"},
+                    {"health = math.floor(1)", "'math.floor' cannot be called"},
+                    {"health = params.sight", "bare names"},
+                    {"if pal == None then end", "write nil"},
+                    {"if pal.state == idle then end", "is(npc, STATE)"},
+                    {"if pal then elif pal then end", "did you mean 'elseif'?"},
+                    {"if pal then else if pal then end", "'else if' needs an 'end' of its own"},
+                    {"// a note", "starts with --"},
+                    {"print(health)", "a Lua function can print"},
+                    {"wait(2s)", "an 'after'"},
+                    {"broadcast(any, dawn)", "reaches everyone"}};
+  for (const auto& [code, advice] : cases) {
+    const std::string errors = errors_in(with_think(code));
+    EXPECT_NE(errors.find(advice), std::string::npos) << code << "\n" << errors;
+  }
+}
+
 TEST(Blocks, MistakesOfType) {
   expect_errors(with_think, {{"think_every = 300", "3:15: expected a duration, but '300' is a number; give it a unit"},
                              {"if time > 5 then end", "3:9: '>' cannot take a duration and a number; give"},
