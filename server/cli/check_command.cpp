@@ -1,4 +1,7 @@
 // npcsim check: everything that is wrong or doubtful in a scenario, without running it.
+#include <algorithm>
+#include <span>
+
 #include "cli/command.hpp"
 #include "cli/formats.hpp"
 #include "cli/output.hpp"
@@ -65,7 +68,11 @@ class CheckCommand : public Command {
   }
 
   void print_text(const std::vector<Diagnostic>& warnings) const {
-    for (const Diagnostic& warning : warnings) standard_output().print("{}\n", to_string(warning));
+    const std::size_t shown = std::min(warnings.size(), Diagnostics::kMaxErrors);
+    for (const Diagnostic& warning : std::span(warnings).first(shown))
+      standard_output().print("{}\n", to_string(warning));
+    if (shown < warnings.size())
+      standard_output().print("and {} more; --json lists them all\n", warnings.size() - shown);
     if (warnings.empty()) standard_output().print("{}: no errors or warnings\n", printable(scenario_));
   }
 

@@ -111,17 +111,26 @@ def print_growth(name: str, npcs: int, few: Timing, many: Timing) -> None:
           f"{few.memory_mb:>7.0f}{many.memory_mb:>7.0f}", flush=True)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+def add_baseline_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--baseline", type=Path, default=PROGRAMS / "plain_tag",
                         help="another program with the arguments and output of plain_tag.cpp")
+
+
+def choose_town() -> list[str]:
+    berlin = Path(os.environ.get("NPCSIM_TEST_DATA", "")) / "movingai" / "Berlin_0_256.map"
+    print(f"map: {berlin.name if berlin.exists() else 'a made-up town'}, mirrored")
+    return read_rows(berlin) if berlin.exists() else made_up_town()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    add_baseline_option(parser)
     parser.add_argument("--only", choices=["headline", "cliffs"])
     parser.add_argument("--chart", type=Path, help="only draw tick time against NPC count, to this SVG file")
     options = parser.parse_args()
-    berlin = Path(os.environ.get("NPCSIM_TEST_DATA", "")) / "movingai" / "Berlin_0_256.map"
-    print(f"map: {berlin.name if berlin.exists() else 'a made-up town'}, mirrored; two threads unless said otherwise")
+    print("two threads unless said otherwise")
     with tempfile.TemporaryDirectory() as scratch:
-        bench = Bench(read_rows(berlin) if berlin.exists() else made_up_town(), Path(scratch), options.baseline)
+        bench = Bench(choose_town(), Path(scratch), options.baseline)
         if options.chart:
             bench.chart(options.chart)
             return

@@ -1,13 +1,12 @@
 """Tag with its states in Lua, with 100,000 NPCs and one catcher, against a hard-coded loop on one thread."""
 import argparse
 import json
-import os
 import statistics
 import tempfile
 from pathlib import Path
 
-from bench_crowds import TICKS, Bench, made_up_town, ours
-from bench_routes import PROGRAMS, read_rows, run
+from bench_crowds import TICKS, Bench, add_baseline_option, choose_town, ours
+from bench_routes import run
 
 NPCS = 100_000
 ROUNDS = 5
@@ -15,13 +14,11 @@ ROUNDS = 5
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--baseline", type=Path, default=PROGRAMS / "plain_tag",
-                        help="another program with the arguments and output of plain_tag.cpp")
+    add_baseline_option(parser)
     baseline = parser.parse_args().baseline
-    berlin = Path(os.environ.get("NPCSIM_TEST_DATA", "")) / "movingai" / "Berlin_0_256.map"
-    print(f"map: {berlin.name if berlin.exists() else 'a made-up town'}, mirrored; medians of {ROUNDS} rounds")
+    print(f"medians of {ROUNDS} rounds")
     with tempfile.TemporaryDirectory() as scratch:
-        city = Bench(read_rows(berlin) if berlin.exists() else made_up_town(), Path(scratch), baseline).city_for(NPCS)
+        city = Bench(choose_town(), Path(scratch), baseline).city_for(NPCS)
         rounds = [{"baseline, one thread": json.loads(run(baseline, city, NPCS, 1, TICKS).stdout)["tick_ms"],
                    "tag-lua, two threads": ours("tag-lua", city, npcs=NPCS).tick_ms,
                    "tag-lua, one thread": ours("tag-lua", city, threads=1, npcs=NPCS).tick_ms,

@@ -34,6 +34,13 @@ def test_a_warning_fails_only_strict():
     npcsim("check", path, "--strict", status=1)
 
 
+def test_only_the_first_hundred_warnings_are_printed():
+    path = write("s.toml", MAP + "".join(f"[machine.m.s{number}]\n" for number in range(131)))
+    output = npcsim("check", path).stdout
+    assert output.count("warning:") == 100 and output.endswith("and 30 more; --json lists them all\n")
+    assert len(npcsim_json("check", path)["problems"]) == 130
+
+
 def test_unreachable_states_are_named_at_their_outermost():
     found = warnings_of("""[machine.m.a]
         on.go = "b.second"
