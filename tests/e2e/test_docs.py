@@ -78,7 +78,7 @@ def test_the_options_named_exist(page):
 def test_the_links_lead_somewhere(page):
     for target, anchor in re.findall(r"\]\((?!\w+://)([^)#\s]*)#?([^)\s]*)\)", BLOCK.sub("", page.read_text())):
         path = page.parent / target if target else page
-        assert path.exists()
+        assert path.exists(), target
         if anchor:
             headings = re.findall(r"^#+ (.*)", path.read_text(), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
