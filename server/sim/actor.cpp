@@ -121,7 +121,7 @@ void Actor::note_runaway() {
 }
 
 void Actor::print(std::string text) {
-  if (!observing_) worker_.messages.push_back({id_of(self_), std::move(text)});
+  if (!observing_) worker_.log.messages.push_back({id_of(self_), std::move(text)});
 }
 
 }  // namespace npcsim::sim

@@ -72,7 +72,7 @@ void Behaviour::receive(const Event& event) {
     return;
   }
   const TransitionId first = table.answer(state, event.event);
-  if (first == kNoTransition && watched()) worker_.remarks.push_back({id(), state, event.event, event.sender});
+  if (first == kNoTransition && watched()) worker_.log.remarks.push_back({id(), state, event.event, event.sender});
   choose(first, event.event);
 }
 
@@ -119,7 +119,7 @@ bool Behaviour::allows(TransitionId transition, EventId event) {
   if (!watched()) return Interpreter::run(actor_, guard) != 0;
   Remark remark{id(), npcs_.state[slot_], event, actor_.sender_, transition};
   if (Interpreter::run(actor_, guard, &remark.seen) != 0) return true;
-  worker_.remarks.push_back(std::move(remark));
+  worker_.log.remarks.push_back(std::move(remark));
   return false;
 }
 
@@ -132,7 +132,7 @@ void Behaviour::take(TransitionId transition) {
   worker_.taken.add(transition);
   if (row.target == kNoState) {
     run(program_.transitions[transition].action);
-    if (engine_.options.log_transitions) worker_.actions.push_back({id(), transition});
+    if (engine_.options.log_transitions) worker_.log.actions.push_back({id(), transition});
   } else {
     change_state(row.kept, row.target, transition);
   }
@@ -146,7 +146,7 @@ void Behaviour::change_state(StateId kept, StateId target, TransitionId transiti
   if (npcs_.state[slot_] != from) actor_.note_change();
   ++worker_.transition_count;
   if (engine_.options.log_transitions)
-    worker_.transitions.push_back({id(), actor_.sender_, from, npcs_.state[slot_], transition});
+    worker_.log.transitions.push_back({id(), actor_.sender_, from, npcs_.state[slot_], transition});
 }
 
 void Behaviour::leave(StateId kept) {

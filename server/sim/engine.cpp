@@ -50,10 +50,7 @@ void Engine::adopt(std::shared_ptr<const program::Program> rules) {
   leaving.clear();
   failure.reset();
   stopped = nullptr;
-  transitions.clear();
-  actions.clear();
-  remarks.clear();
-  messages.clear();
+  log.clear();
 }
 
 void Engine::drop_indexes() {

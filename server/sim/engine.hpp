@@ -85,10 +85,7 @@ struct Engine {
 
   // For observers.
   std::vector<NpcId> watched;  // sorted
-  std::vector<TransitionRecord> transitions;
-  std::vector<ActionRecord> actions;
-  std::vector<Remark> remarks;
-  std::vector<Message> messages;
+  TickLog log;
 
   std::vector<Worker> workers;
   WorkerPool pool;

@@ -15,17 +15,21 @@ constexpr std::uint64_t kSmallestEventLimit = 1'000'000;
 constexpr std::uint64_t kEventsAnNpc = 16;
 
 template <class Entry>
-void gather(Engine& engine, std::vector<Entry> Worker::* source, std::vector<Entry>& all) {
-  for (Worker& worker : engine.workers) {
-    std::ranges::move(worker.*source, std::back_inserter(all));
-    (worker.*source).clear();
-  }
+void move_to_end(std::vector<Entry>& some, std::vector<Entry>& all) {
+  all.insert(all.end(), std::move_iterator(some.begin()), std::move_iterator(some.end()));
+  some.clear();
 }
 
 template <class Entry>
-void gather_by_id(Engine& engine, std::vector<Entry> Worker::* source, std::vector<Entry>& all) {
-  const auto earlier = static_cast<std::ptrdiff_t>(all.size());
-  gather(engine, source, all);
+void gather(Engine& engine, std::vector<Entry> Worker::* source, std::vector<Entry>& all) {
+  for (Worker& worker : engine.workers) move_to_end(worker.*source, all);
+}
+
+template <class Entry>
+void gather_by_id(Engine& engine, std::vector<Entry> TickLog::* list) {
+  std::vector<Entry>& all = engine.log.*list;
+  const auto earlier = std::ssize(all);
+  for (Worker& worker : engine.workers) move_to_end(worker.log.*list, all);
   if (std::ssize(all) - earlier > 1) std::ranges::stable_sort(all.begin() + earlier, all.end(), {}, &Entry::npc);
 }
 
@@ -66,10 +70,7 @@ void gather_failures(Engine& engine) {
 }  // namespace
 
 void begin_tick(Engine& engine) {
-  engine.transitions.clear();
-  engine.actions.clear();
-  engine.remarks.clear();
-  engine.messages.clear();
+  engine.log.clear();
   engine.late_deliveries.clear();
   engine.terrain.forget_changes();
   engine.events_queued = engine.events_merged = 0;
@@ -81,10 +82,10 @@ void begin_tick(Engine& engine) {
 }
 
 void merge_workers(Engine& engine) {
-  gather_by_id(engine, &Worker::transitions, engine.transitions);
-  gather_by_id(engine, &Worker::remarks, engine.remarks);
-  gather_by_id(engine, &Worker::messages, engine.messages);
-  gather(engine, &Worker::actions, engine.actions);
+  gather_by_id(engine, &TickLog::transitions);
+  gather_by_id(engine, &TickLog::remarks);
+  gather_by_id(engine, &TickLog::messages);
+  for (Worker& worker : engine.workers) move_to_end(worker.log.actions, engine.log.actions);
   gather(engine, &Worker::writes, engine.writes);
   gather(engine, &Worker::late_deliveries, engine.late_deliveries);
   gather_events(engine);

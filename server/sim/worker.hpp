@@ -48,6 +48,21 @@ struct Failure {
   Diagnostic cause;
 };
 
+// What observers may read of one tick.
+struct TickLog {
+  void clear() {
+    transitions.clear();
+    actions.clear();
+    remarks.clear();
+    messages.clear();
+  }
+
+  std::vector<TransitionRecord> transitions;
+  std::vector<ActionRecord> actions;
+  std::vector<Remark> remarks;
+  std::vector<Message> messages;
+};
+
 // Counts of which few change in any one tick.
 class Tally {
  public:
@@ -80,10 +95,7 @@ struct alignas(128) Worker {
   Tally taken;
   std::uint64_t transition_count = 0;
 
-  std::vector<TransitionRecord> transitions;
-  std::vector<ActionRecord> actions;
-  std::vector<Remark> remarks;
-  std::vector<Message> messages;
+  TickLog log;
 
   EventTrace lowest_sender;
   std::vector<EventTrace> late_deliveries;

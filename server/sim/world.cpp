@@ -144,10 +144,10 @@ std::vector<NpcId> World::select(const lang::Selector& selector) const {
   return ids;
 }
 
-std::span<const TransitionRecord> World::transitions() const { return engine_->transitions; }
-std::span<const ActionRecord> World::actions() const { return engine_->actions; }
-std::span<const Remark> World::remarks() const { return engine_->remarks; }
-std::span<const Message> World::messages() const { return engine_->messages; }
+std::span<const TransitionRecord> World::transitions() const { return engine_->log.transitions; }
+std::span<const ActionRecord> World::actions() const { return engine_->log.actions; }
+std::span<const Remark> World::remarks() const { return engine_->log.remarks; }
+std::span<const Message> World::messages() const { return engine_->log.messages; }
 std::span<const Cell> World::changed_cells() const { return engine_->terrain.changed_cells(); }
 
 void World::log_transitions(bool wanted) { engine_->options.log_transitions = wanted; }
