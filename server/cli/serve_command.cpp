@@ -1,11 +1,13 @@
 // npcsim serve: runs a scenario, or plays a recording, paced to the clock and streamed to clients.
 #include "cli/command.hpp"
+#include "cli/expected_hash.hpp"
 #include "cli/help.hpp"
 #include "cli/log.hpp"
 #include "cli/network_options.hpp"
 #include "cli/output.hpp"
 #include "cli/scenario_input.hpp"
 #include "cli/summary.hpp"
+#include "cli/trace.hpp"
 #include "net/server.hpp"
 #include "replay/recording.hpp"
 
@@ -37,6 +39,8 @@ class ServeCommand : public Command {
                "Simulated seconds a second (default: 1)");
     usage.flag("--watch", watch_, "Reload the scenario whenever one of its files is saved");
     usage.text("--record FILE", timeline_options_.record_path, "Record the run, with clients' commands and reloads");
+    traces_.declare(usage);
+    expected_hash_.declare(usage);
     usage.whole("--from TICK", first_tick_, 0, kLastTick, "Start a recording at this tick");
     usage.whole("--rewind-mb N", rewind_mb_, 0, 1'000'000, "Memory for going back in time (default: 256)");
     declare_access(usage);
@@ -51,6 +55,7 @@ class ServeCommand : public Command {
     const std::optional<CompiledScenario> scenario = open_source();
     // Before the recording is opened, so that a port in use costs no file.
     net::Server server(address_, access_, fmt::format("npcsim {}", release_number()), log_for_server);
+    traces_.open();
     replay::Timeline timeline = start_timeline(scenario);
     defer_stop_signals();
     standard_output().print("listening on {}\n", proto::to_string(server.address()));
@@ -58,10 +63,12 @@ class ServeCommand : public Command {
 
     const std::exception_ptr recording_error = serve(server, timeline);
     timeline.finish();
+    if (trace_error_) std::rethrow_exception(trace_error_);
+    traces_.commit();
     print_summary(timeline.world(), json_);
     standard_output().flush();
     if (recording_error) std::rethrow_exception(recording_error);
-    return Exit::Ok;
+    return expected_hash_.check(timeline.world());
   }
 
  private:
@@ -85,7 +92,7 @@ class ServeCommand : public Command {
       throw InputError("the read-only token must differ from the other");
     }
     for (const std::string& path : {token_path_, read_only_token_path_}) {
-      require_distinct_files({path, timeline_options_.record_path});
+      require_distinct_files({path, timeline_options_.record_path, traces_.trace_path(), traces_.transitions_path()});
     }
   }
 
@@ -97,7 +104,8 @@ class ServeCommand : public Command {
     }
     if (first_tick_) throw InputError("--from needs a recording");
     CompiledScenario scenario = load_scenario(source_, scenario_options_);
-    require_safe_outputs(scenario.bundle, {timeline_options_.record_path});
+    require_safe_outputs(scenario.bundle,
+                         {timeline_options_.record_path, traces_.trace_path(), traces_.transitions_path()});
     if (watch_ && load::try_load(scenario.bundle.request).disk_paths.empty()) {
       throw InputError(
           fmt::format("a built-in has no files to watch: copy it with `npcsim init DIR --from {}`", source_));
@@ -109,6 +117,7 @@ class ServeCommand : public Command {
     if (seed_ || watch_ || to_request(source_, scenario_options_) != load::Request{source_}) {
       throw InputError("a recording brings its own scenario: --seed, --set, --map, --layer and --watch do not apply");
     }
+    require_distinct_files({source_, traces_.trace_path(), traces_.transitions_path()});
     host_options_.played = std::make_shared<const replay::Recording>(source_);
     if (!host_options_.played->problem().empty()) log_warning(host_options_.played->problem());
   }
@@ -123,12 +132,22 @@ class ServeCommand : public Command {
 
   std::exception_ptr serve(net::Server& server, replay::Timeline& timeline) {
     host_options_.log = log_for_server;
+    host_options_.observe = [this](const sim::World& world) { trace(world); };
     const auto watched = watch_ ? std::optional(to_request(source_, scenario_options_)) : std::nullopt;
     try {
-      return server.run(timeline, host_options_, watched, stop_requested);
+      return server.run(timeline, host_options_, watched, [this] { return trace_error_ || stop_requested(); });
     } catch (const RunError&) {
       timeline.finish();
       throw;
+    }
+  }
+
+  // A file that cannot be written stops the server as a signal would, so that clients hear of it.
+  void trace(const sim::World& world) {
+    try {
+      traces_.add_tick(world);
+    } catch (const InputError&) {
+      trace_error_ = std::current_exception();
     }
   }
 
@@ -141,6 +160,9 @@ class ServeCommand : public Command {
   bool json_ = false;
   replay::TimelineOptions timeline_options_;
   net::HostOptions host_options_;
+  Traces traces_;
+  std::exception_ptr trace_error_;
+  ExpectedHash expected_hash_;
 
   proto::Address address_;
   net::Access access_;

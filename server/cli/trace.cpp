@@ -4,18 +4,11 @@
 #include <algorithm>
 
 #include "cli/formats.hpp"
+#include "core/error.hpp"
 #include "core/hash.hpp"
 
 namespace npcsim::cli {
 namespace {
-
-std::vector<StateFields> state_fields(const program::Program& program) {
-  std::vector<StateFields> fields;
-  for (const fsm::StateRow& state : program.table().states()) {
-    fields.push_back({csv_text(program.scenario.machines[state.machine].name()), csv_text(state.path)});
-  }
-  return fields;
-}
 
 // Five decimals tell all positions apart, and never round up into the next cell.
 constexpr std::int64_t five_decimals(std::int32_t coordinate) {
@@ -24,12 +17,40 @@ constexpr std::int64_t five_decimals(std::int32_t coordinate) {
 
 }  // namespace
 
-TraceFile::TraceFile(const std::string& path, const program::Program& program)
-    : file_(path), states_(state_fields(program)) {
-  file_.write("tick,id,machine,state,x,y\n");
+void Traces::declare(Usage& usage) {
+  usage.text("--trace FILE", trace_path_, "Write each NPC's state and position after each tick, as CSV");
+  usage.whole("--trace-every N", trace_every_, 1, kLastTick, "Trace only the ticks that are multiples of N");
+  usage.text("--transitions FILE", transitions_path_, "Write each transition with its cause, as CSV");
 }
 
-void TraceFile::add_tick(const sim::World& world) {
+void Traces::open() {
+  if (trace_every_ && trace_path_.empty()) throw InputError("--trace-every needs --trace");
+  if (!trace_path_.empty()) trace_.emplace(trace_path_).write("tick,id,machine,state,x,y\n");
+  if (!transitions_path_.empty())
+    transitions_.emplace(transitions_path_).write("tick,id,machine,from,to,cause,sender\n");
+}
+
+void Traces::add_tick(const sim::World& world) {
+  if (!trace_ && !transitions_) return;
+  if (world.program() != program_) name_states(world.program());
+  if (trace_ && world.tick() % trace_every_.value_or(1) == 0) write_npcs(*trace_, world);
+  if (transitions_) write_transitions(*transitions_, world);
+}
+
+void Traces::commit() {
+  if (trace_) trace_->commit();
+  if (transitions_) transitions_->commit();
+}
+
+void Traces::name_states(const std::shared_ptr<const program::Program>& program) {
+  program_ = program;
+  states_.clear();
+  for (const fsm::StateRow& state : program->table().states()) {
+    states_.push_back({csv_text(program->scenario.machines[state.machine].name()), csv_text(state.path)});
+  }
+}
+
+void Traces::write_npcs(OutputFile& file, const sim::World& world) const {
   const sim::NpcColumns npcs = world.npcs();
   std::vector<std::uint64_t> ids_and_slots(npcs.id.size());
   for (std::uint32_t slot = 0; slot < npcs.id.size(); ++slot) ids_and_slots[slot] = pair_words(npcs.id[slot], slot);
@@ -39,21 +60,16 @@ void TraceFile::add_tick(const sim::World& world) {
   for (const std::uint64_t id_and_slot : ids_and_slots) {
     const auto slot = static_cast<std::uint32_t>(id_and_slot);
     const StateFields& state = states_[npcs.state[slot]];
-    file_.print("{},{},{},{},{}.{:05},{}.{:05}\n", tick, npcs.id[slot], state.machine, state.path, npcs.x[slot] / kOne,
-                five_decimals(npcs.x[slot]), npcs.y[slot] / kOne, five_decimals(npcs.y[slot]));
+    file.print("{},{},{},{},{}.{:05},{}.{:05}\n", tick, npcs.id[slot], state.machine, state.path, npcs.x[slot] / kOne,
+               five_decimals(npcs.x[slot]), npcs.y[slot] / kOne, five_decimals(npcs.y[slot]));
   }
 }
 
-TransitionsFile::TransitionsFile(const std::string& path, const program::Program& program)
-    : file_(path), states_(state_fields(program)) {
-  file_.write("tick,id,machine,from,to,cause,sender\n");
-}
-
-void TransitionsFile::add_tick(const sim::World& world) {
+void Traces::write_transitions(OutputFile& file, const sim::World& world) const {
   for (const sim::TransitionRecord& record : world.transitions()) {
-    file_.print("{},{},{},{},{},{},{}\n", world.tick(), record.npc, states_[record.from].machine,
-                states_[record.from].path, states_[record.to].path, csv_text(sim::cause_of(*world.program(), record)),
-                record.sender == kNoNpc ? "" : std::to_string(record.sender));
+    file.print("{},{},{},{},{},{},{}\n", world.tick(), record.npc, states_[record.from].machine,
+               states_[record.from].path, states_[record.to].path, csv_text(sim::cause_of(*world.program(), record)),
+               record.sender == kNoNpc ? "" : std::to_string(record.sender));
   }
 }
 

@@ -29,6 +29,7 @@ Host::Host(replay::Timeline& timeline, HostOptions options, std::function<Micros
   status_.set_playback(options_.played != nullptr);
   const bool played_out = options_.played && !options_.last_tick && timeline.tick() == options_.played->last_tick();
   set_paused(options_.paused || played_out);
+  options_.observe(run_.world());
   pass_on_prints();
   announce();
 }
@@ -121,6 +122,7 @@ void Host::run_tick() {
     return end_stepping(status_.halt().text());
   }
   ++ticks_run_;
+  options_.observe(run_.world());
   pass_on_prints();
   if (!status_.paused()) follow_pace();
 

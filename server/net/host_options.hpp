@@ -1,6 +1,7 @@
 // How a served run starts and ends.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 
@@ -11,6 +12,10 @@ namespace npcsim::replay {
 class Recording;
 }
 
+namespace npcsim::sim {
+class World;
+}
+
 namespace npcsim::net {
 
 struct HostOptions {
@@ -19,6 +24,8 @@ struct HostOptions {
   std::optional<Tick> last_tick;                    // without it, the run goes on until it is stopped
   std::shared_ptr<const replay::Recording> played;  // the run pauses where this ends, unless it has a last tick
   Log log;
+  // Sees the first tick and each one stepped to, but none that a seek passes.
+  std::function<void(const sim::World&)> observe = [](const sim::World&) {};
 };
 
 }  // namespace npcsim::net

@@ -23,6 +23,21 @@ def test_it_ends_with_the_summary_of_run_whoever_watches(serve):
     assert json.loads(server.wait()) == npcsim_json("run", "monster", "--seed", 7, "--ticks", 400)
 
 
+def test_it_traces_and_checks_the_hash_as_run_does(serve):
+    def options(name):
+        return ["tag", "--ticks", 200, "--trace", f"{name}.csv", "--trace-every", 3, "--transitions", f"{name}-log.csv"]
+    expected = npcsim_json("run", *options("run"))["hash"]
+    serve(*options("serve"), "--speed", 1000, "--expect-hash", expected).wait()
+    for ending in [".csv", "-log.csv"]:
+        assert Path("serve" + ending).read_text() == Path("run" + ending).read_text()
+    serve("tag", "--ticks", 1, "--expect-hash", expected).wait(status=1)
+
+
+def test_a_trace_that_cannot_be_written_stops_it(serve):
+    server = serve("tag", "--speed", 1000, "--trace", "/dev/full")
+    assert server.wait(status=2) == "" and "No space left" in server.log()
+
+
 @pytest.mark.parametrize("signal_number", [signal.SIGINT, signal.SIGTERM])
 def test_a_signal_ends_it_with_the_summary_and_a_whole_recording(serve, signal_number):
     server = serve("tag", "--json", "--record", "run.npcrec")
