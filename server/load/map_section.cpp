@@ -29,9 +29,21 @@ const TomlValue& map_source(const TomlValue& section, Diagnostics& errors) {
   throw InputError(section.text.where, "a map needs one of 'file', 'size' and 'rows'");
 }
 
+// One string, or a list of strings with a row each.
+SourceText joined_rows(const TomlValue& rows) {
+  if (rows.kind != TomlKind::List) return rows.string();
+  SourceText joined{.where = rows.text.where};
+  for (const TomlValue& item : rows.items) {
+    const SourceText& row = item.string();
+    joined.anchors.push_back({joined.text.size(), row.where.line, row.where.column});
+    joined.text += row.text + '\n';
+  }
+  return joined;
+}
+
 nav::Grid written_grid(const TomlValue* source) {
   if (source == nullptr) return {kDefaultMapSide, kDefaultMapSide};
-  if (source->key.text == "rows") return read_map_rows(source->string());
+  if (source->key.text == "rows") return read_map_rows(joined_rows(*source));
   const Cell size = source->pair();
   return make_grid(size.x, size.y, true, source->text.where);
 }

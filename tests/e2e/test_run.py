@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from harness import BUILT_INS, PATIENCE_SECONDS, VIEWER, npcsim, npcsim_json, read_csv, write
+from harness import BUILT_INS, PATIENCE_SECONDS, VIEWER, npcsim, npcsim_json, read_csv, refusal, write
 
 BELL = """
 map = { size = [4, 2] }
@@ -108,3 +108,10 @@ def test_bench_plays_the_same_game_and_its_figures_add_up(ticks):
     assert sum(phase_ms.values()) <= tick_ms["mean"] * 1.001
     assert figures["peak_memory_mb"] > 1
     assert figures["hash"] in npcsim("bench", "tag", "--ticks", ticks).stdout
+
+
+def test_a_map_may_be_a_list_of_rows():
+    def scenario(rows):
+        return write("room.toml", f'map.rows = {rows}\n[machine.a]\n[[spawn]]\nmachine = "a"\ncount = 5')
+    assert npcsim_json("run", scenario('["#..", ".##"]')) == npcsim_json("run", scenario(r'"#..\n.##"'))
+    assert "room.toml:2:5: unknown character" in refusal("run", scenario('["#..",\n  ".?#"]'))
