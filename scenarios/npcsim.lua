@@ -108,9 +108,9 @@ function cell(x, y) end
 ---@return vec2
 function point(x, y) end
 
----The classic name of `point`.
----@param x number
----@param y number
+---The classic name of `point`. Without arguments it is (0, 0).
+---@param x number?
+---@param y number?
 ---@return vec2
 function vec2(x, y) end
 

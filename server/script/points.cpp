@@ -12,6 +12,7 @@ namespace npcsim::script {
 namespace {
 
 int make_point(lua_State* lua) {
+  if (lua_gettop(lua) == 0) return push_lua_point(lua, 0, 0);
   if (lua_type(lua, 1) != LUA_TNUMBER || lua_type(lua, 2) != LUA_TNUMBER) throw InputError("a point needs two numbers");
   return push_lua_point(lua, lua_tonumber(lua, 1), lua_tonumber(lua, 2));
 }

@@ -95,6 +95,7 @@ def test_senses_and_fields():
         "nearest_visible('any', 5), nearest_visible('any', 5, function(it) return it.id > 1 end)": "NPC 1 nil",
         "count('any'), count('sheep', 2), count('sheep', nil, function(it) return it.x > 1 end)": "3 2 2",
         "distance(cell(3, 5)), distance({x = 0, y = 0}, vec2(6, 8)), sees(cell(2, 1)), sees(nil)": "5 10 false false",
+        "vec2()": "(0, 0)",
         "is(self, 'only'), is(self, 'sheep'), is(nil, 'any')": "true false false",
         "moving(), go_to(cell(1, 1)), go_to(nil), go_to(place('gate')), moving()": "false false false true true",
         "stop(), moving(), arrived(), flee(cell(0, 2)), wander(3)": "nil false false true true",
