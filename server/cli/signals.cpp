@@ -52,10 +52,6 @@ void defer_stop_signals() { stops_are_deferred = true; }
 
 bool stop_requested() { return stop_signal.load(std::memory_order_relaxed) != 0; }
 
-void throw_if_stopped() {
-  if (stop_requested()) throw Interrupted(stop_signal);
-}
-
 RemoveOnSignal::RemoveOnSignal(const char* path) : path_(path) {
   if (!swap_unfinished_file(nullptr, path)) throw InputError("too many output files are open at once");
 }

@@ -14,8 +14,6 @@ struct Interrupted : std::exception {
 // From now on a signal only makes `stop_requested` true. Pressing Ctrl-C again later still ends the program.
 void defer_stop_signals();
 bool stop_requested();
-// Throws Interrupted if a stop was requested.
-void throw_if_stopped();
 
 // While it lives, a signal that ends the program first removes the file at `path`, which must outlive it.
 class RemoveOnSignal {

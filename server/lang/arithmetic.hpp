@@ -33,8 +33,6 @@ inline std::int64_t remainder(std::int64_t a, std::int64_t b) {
 Point make_point(Fixed x, Fixed y);
 inline Point cell_centre(Fixed x, Fixed y) { return make_point((x & -kOne) | kOne / 2, (y & -kOne) | kOne / 2); }
 
-constexpr bool is_pure(Op op) { return op >= Op::Add && op <= Op::CellCentre; }
-
 [[gnu::always_inline]] inline std::int64_t apply(Op op, std::int64_t a, std::int64_t b) {
   switch (op) {
     case Op::Add: return narrow(Int128{a} + b);
