@@ -46,6 +46,7 @@ class CheckCommand : public Command {
     declare_scenario_options(usage, scenario_options_);
     usage.flag("--strict", strict_, "Exit 1 if there is a warning");
     declare_json(usage, json_);
+    declare_idle_options(usage, {"--seed N", "--ticks N", "--threads N"});
     usage.example("npcsim check guard.toml", "Every error with its file, line and column");
     usage.example("npcsim check tag --strict", "For CI: warnings fail too");
   }
@@ -61,9 +62,9 @@ class CheckCommand : public Command {
 
  private:
   static void print_json(const std::vector<Diagnostic>& problems) {
-    std::string list;
-    for (const Diagnostic& problem : problems) list += (list.empty() ? "" : ", ") + problem_json(problem);
-    standard_output().print("{}\n", JsonObject().raw("problems", "[" + list + "]").str());
+    std::vector<std::string> list(problems.size());
+    std::ranges::transform(problems, list.begin(), problem_json);
+    standard_output().print("{}\n", JsonObject().raw("problems", json_array(list)).str());
     standard_output().flush();
   }
 

@@ -72,6 +72,7 @@ class FeedCommand : public Command {
     declare_seed(usage, seed_);
     declare_scenario_options(usage, scenario_options_);
     declare_json(usage, json_);
+    declare_idle_options(usage, {"--ticks N", "--threads N"});
     usage.example("npcsim feed door use_key use_hand", "Unlock a door and open it");
     usage.example("npcsim feed monster --from rage monster_hurt", "Look up one cell of a machine's table");
   }

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "cli/command.hpp"
+#include "cli/formats.hpp"
 #include "cli/output.hpp"
 #include "cli/scenario_input.hpp"
 #include "core/text.hpp"
@@ -43,6 +44,7 @@ class GraphCommand : public Command {
     imply(usage, coverage_);
     declare_scenario_options(usage, scenario_options_);
     declare_threads(usage, threads_);
+    declare_json(usage, json_);
     usage.example("npcsim graph tag | dot -Tsvg > tag.svg", "A picture, made by Graphviz");
     usage.example("npcsim graph door --format mermaid", "For a Markdown page");
     usage.example("npcsim graph monster --coverage --seeds 1..20", "What twenty runs never reach is red");
@@ -57,7 +59,9 @@ class GraphCommand : public Command {
       coverage = verify::measure_coverage(program, seeds_.first, seeds_.last, ticks_, threads_);
       options.counts = {coverage.entered, coverage.taken};
     }
-    standard_output().write(format_ == "dot" ? draw_dot(*program, options) : draw_mermaid(*program, options));
+    const std::string diagram = format_ == "dot" ? draw_dot(*program, options) : draw_mermaid(*program, options);
+    standard_output().write(json_ ? JsonObject().text("format", format_).text("diagram", diagram).str() + '\n'
+                                  : diagram);
     return Exit::Ok;
   }
 
@@ -67,6 +71,7 @@ class GraphCommand : public Command {
   std::string format_ = "dot";
   std::string machine_;
   bool coverage_ = false;
+  bool json_ = false;
   SeedRange seeds_;
   Tick ticks_ = kDefaultTicks;
   unsigned threads_ = 1;

@@ -114,6 +114,7 @@ class PathCommand : public Command {
     declare_layer(usage, layer_);
     declare_threads(usage, threads_);
     declare_json(usage, json_);
+    declare_idle_options(usage, {"--seed N", "--ticks N"});
     usage.example("npcsim path castle.tmx --from 2,3 --to 40,17 --waypoints", "See which way an NPC would go");
     usage.example("npcsim path den520d.map --scen den520d.map.scen --threads 1", "Run a public benchmark");
   }

@@ -37,6 +37,9 @@ void declare_seed(Usage& usage, std::uint64_t& seed) {
 
 void declare_seeds(Usage& usage, SeedRange& seeds) {
   usage.option(
+      "--seed N", [&seeds](const std::string& value) { seeds.first = seeds.last = parse_whole(value, 0, kLastSeed); },
+      "This seed alone");
+  usage.option(
       "--seeds A..B", [&seeds](const std::string& value) { seeds = parse_seed_range(value); },
       fmt::format("The seeds from A to B, or a single one (default {}..{})", seeds.first, seeds.last));
 }
@@ -53,6 +56,12 @@ void declare_threads(Usage& usage, unsigned& threads) {
   threads = available_cores();
   usage.whole("--threads N", threads, 1, WorkerPool::kMaxThreads,
               "Threads to use; no result depends on it (default: all available cores)");
+}
+
+void declare_idle_options(Usage& usage, std::initializer_list<std::string_view> spellings) {
+  for (const std::string_view spelling : spellings) {
+    usage.option(spelling, [](const std::string& value) { parse_whole(value, 0, kLastSeed); }, "Changes nothing here");
+  }
 }
 
 void declare_json(Usage& usage, bool& json) { usage.flag("--json", json, "Print the result as JSON"); }

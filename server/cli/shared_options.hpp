@@ -39,12 +39,15 @@ struct ScenarioOptions {
 
 // The help of these three names the target's value as the default.
 void declare_seed(Usage& usage, std::uint64_t& seed);
+// With --seed, for a range of one.
 void declare_seeds(Usage& usage, SeedRange& seeds);
 void declare_ticks(Usage& usage, Tick& ticks);
 // For a command that otherwise runs until it is stopped.
 void declare_ticks(Usage& usage, std::optional<Tick>& ticks);
 // Sets `threads` to its default, the cores available.
 void declare_threads(Usage& usage, unsigned& threads);
+// Of --seed, --ticks and --threads, those that cannot matter: a script may give one set of options to every command.
+void declare_idle_options(Usage& usage, std::initializer_list<std::string_view> spellings);
 void declare_json(Usage& usage, bool& json);
 void declare_layer(Usage& usage, std::string& layer);
 // The positional argument SCENARIO.

@@ -19,6 +19,14 @@ SourceText located_setting(const Definition& setting) {
   return {setting.value.text, {std::make_shared<SourceFile>(SourceFile{shown, {}})}};
 }
 
+// On a command line, a switch is as often set with a digit as with a word.
+SourceText spelt_for(Type type, SourceText setting) {
+  if (type == Type::Boolean && (setting.text == "0" || setting.text == "1")) {
+    setting.text = setting.text == "1" ? "true" : "false";
+  }
+  return setting;
+}
+
 SourceText or_default(const SourceText& text, const char* fallback) {
   return text.empty() ? SourceText{fallback} : text;
 }
@@ -55,7 +63,7 @@ void Builder::define_params() {
     known.push_back(name);
     std::optional<Value> value = check_name(param.name) ? constant(param.value) : std::nullopt;
     if (const auto setting = overrides.extract(name); setting && value) {
-      value = constant(located_setting(*setting.mapped()), value->type);
+      value = constant(spelt_for(value->type, located_setting(*setting.mapped())), value->type);
     }
     if (value) {
       symbols_.params.add({name, *value, param.name.where});

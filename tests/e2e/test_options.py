@@ -31,6 +31,30 @@ def test_a_seed_is_any_64_bit_value(seed):
     assert npcsim_json("run", "tag", "--ticks", 0, "--seed", seed)["seed"] == seed
 
 
+@pytest.mark.parametrize("command", [
+    "run door", "feed door use_key", "check door", "graph door", "test door", "sweep door", "bench door",
+    "map room.txt", "path room.txt --from 0,0 --to 1,0",
+])
+def test_one_set_of_shared_options_suits_every_command(command):
+    write("room.txt", "..#")
+    assert npcsim_json(*command.split(), "--seed", 5, "--ticks", 3000, "--threads", 1)
+
+
+def test_one_seed_is_a_range_of_one():
+    assert npcsim("sweep", "door", "--seed", 5).stdout == npcsim("sweep", "door", "--seeds", "5..5").stdout
+
+
+def test_a_map_and_a_diagram_as_json():
+    assert npcsim_json("map", write("room.txt", "..#")) == {"width": 3, "height": 1, "rows": ["..#"], "places": []}
+    assert npcsim_json("graph", "door") == {"format": "dot", "diagram": npcsim("graph", "door").stdout}
+
+
+@pytest.mark.parametrize("digit, word", [(0, "false"), (1, "true")])
+def test_a_switch_is_set_by_a_digit_too(digit, word):
+    summaries = [npcsim_json("run", "tag", "--set", f"no_tag_backs={value}") for value in (digit, word)]
+    assert summaries[0] == summaries[1]
+
+
 def test_numbers_are_decimal_and_the_last_value_counts():
     assert npcsim_json("run", "--ticks", 5, "--set", "npcs=3", "tag", "--ticks=010")["ticks"] == 10
 
