@@ -18,7 +18,8 @@ enum class Type : std::uint8_t { Number, Duration, Boolean, Point, Npc };
 inline constexpr std::int64_t kNilBits = -1;
 
 constexpr std::int64_t pack_point(Point point) {
-  return static_cast<std::int64_t>(pair_words(static_cast<std::uint32_t>(point.y), static_cast<std::uint32_t>(point.x)));
+  return static_cast<std::int64_t>(
+      pair_words(static_cast<std::uint32_t>(point.y), static_cast<std::uint32_t>(point.x)));
 }
 constexpr Point unpack_point(std::int64_t bits) {
   return {static_cast<std::int32_t>(bits), static_cast<std::int32_t>(bits >> 32)};

@@ -39,7 +39,8 @@ class PackedMembers {
   // The query meets at least those of two runs, each up to kLongestRun, who are within the radius.
   template <class Query>
   void search(Query& query, Fixed radius, Run upper, Run lower) const {
-    for (auto near = find_near(xs_.data(), ys_.data(), upper, lower, query.centre, radius); near != 0; near &= near - 1) {
+    for (auto near = find_near(xs_.data(), ys_.data(), upper, lower, query.centre, radius); near != 0;
+         near &= near - 1) {
       const auto bit = static_cast<std::uint32_t>(std::countr_zero(near));
       const std::uint32_t at = (bit < kLongestRun ? upper.first : lower.first) + bit % kLongestRun;
       query.meet(slots_[at], {xs_[at], ys_[at]});

@@ -56,7 +56,8 @@ void SpatialIndex::prepare_for_queries() {
 bool SpatialIndex::worth_packing() {
   const std::size_t queries = std::size_t{sampled_queries_.exchange(0, std::memory_order_relaxed)} * kAskersASample;
   recent_queries_ = std::max(queries, recent_queries_ * 3 / 4);
-  return members_ > kFewMembers && recent_queries_ > members_ / 8 + (buckets_.size() + npcs_.id.size()) / 200 + kAskersASample;
+  return members_ > kFewMembers &&
+         recent_queries_ > members_ / 8 + (buckets_.size() + npcs_.id.size()) / 200 + kAskersASample;
 }
 
 void SpatialIndex::pack() {
@@ -65,7 +66,8 @@ void SpatialIndex::pack() {
   packed_.make_room(buckets_);
   for (Slot begin = 0; begin < npcs_.size(); begin += kBatch) {
     const Slot end = std::min(begin + kBatch, npcs_.size());
-    for (const Slot slot : std::span(found.data(), find_members(npcs_, begin, end, first_state_, state_count_, found.data()))) {
+    for (const Slot slot :
+         std::span(found.data(), find_members(npcs_, begin, end, first_state_, state_count_, found.data()))) {
       packed_.add(bucket_at(npcs_.position(slot)), slot, npcs_.position(slot));
     }
   }
