@@ -88,7 +88,8 @@ class TestCommand : public Command {
   void add_checks(const verify::Trial& trial, TestReport& report) {
     if (trial.errors.count > 0) report.checks.push_back(check_errors(trial.errors));
     for (std::size_t number = 0; number < trial.outcomes.size(); ++number) {
-      report.checks.push_back(check_expectation(scenario_.program->expectations[number], trial.outcomes[number]));
+      report.checks.push_back(
+          check_expectation(scenario_.program->expectations[number], trial.outcomes[number], trial.errors.count > 0));
     }
     if (std::ranges::all_of(report.checks, [](const Check& check) { return check.status == Status::Undecided; })) {
       const std::string_view why =
@@ -104,11 +105,14 @@ class TestCommand : public Command {
     }
   }
 
-  Check check_expectation(const program::Expectation& expectation, const verify::Outcome& outcome) {
+  Check check_expectation(const program::Expectation& expectation, const verify::Outcome& outcome, bool cut_short) {
     const Status undecided = strict_ ? Status::Failed : Status::Undecided;
     const auto check = [&](Status status, std::string message) {
       return Check{expectation.name, expectation.where, status, std::move(message)};
     };
+    if (cut_short && outcome.verdict() != verify::Verdict::Failed) {
+      return check(Status::Undecided, "undecided: an error stopped a run before its end");
+    }
     switch (outcome.verdict()) {
       case verify::Verdict::Passed:
         return check(Status::Passed, outcome.tally.open > 0 ? open_deadlines(outcome.tally.open) : "");

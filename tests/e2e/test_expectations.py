@@ -127,6 +127,11 @@ def test_an_error_at_run_time_is_reported_with_its_recording():
     assert npcsim_json("replay", first["recording"], "--to", 9)["ticks"] == 9
 
 
+def test_an_expectation_that_cannot_be_evaluated_has_not_passed():
+    found = checks(lamps('for = "lamp"\nalways = "1 / (hours - hours) > 0 or true"', HOLDS), status=2)
+    assert [check["status"] for check in found.values()] == ["error", "undecided", "undecided"]
+
+
 def test_junit_holds_every_scenario_and_keeps_names_as_text():
     name = "a < b & \"c\" ]]> é"
     odd = write("odd.toml", lamps(BREAKS).read_text().replace('"promise 0"', f"'{name}'"))
