@@ -14,6 +14,7 @@ namespace {
 
 std::size_t number_of_machine(const program::Program& program, const std::string& name) {
   std::vector<std::string> known;
+  known.reserve(program.scenario.machines.size());
   for (const fsm::Machine& machine : program.scenario.machines) known.push_back(machine.name());
   const auto found = std::ranges::find(known, name);
   if (found == known.end()) throw InputError(fmt::format("no machine is called '{}'{}", name, suggestion(name, known)));

@@ -26,7 +26,7 @@ std::string excerpt(const Location& where) {
   if (!where.file || where.line == 0) return {};
   const std::string_view line = line_of(where);
   if (line.empty() || line.size() > kLongestShown) return {};
-  const std::string shown = "\n    " + printable(line);
+  std::string shown = "\n    " + printable(line);
   if (where.column == 0) return shown;
   std::string indent;
   for (const char byte : line) {

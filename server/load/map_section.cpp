@@ -14,8 +14,8 @@ namespace {
 constexpr std::int32_t kDefaultMapSide = 32;
 
 // The one entry that says what the map is.
-const TomlValue& map_source(const TomlValue& section, Diagnostics& errors) {
-  if (section.kind == TomlKind::String) return section;
+const TomlValue* map_source(const TomlValue& section, Diagnostics& errors) {
+  if (section.kind == TomlKind::String) return &section;
   if (!section.is_table()) section.refuse("a file's name, or a table with 'file', 'size' or 'rows'");
   const bool all_known = check_keys(section, {"file", "layer", "size", "rows"}, errors);
   const TomlValue* source = nullptr;
@@ -24,7 +24,7 @@ const TomlValue& map_source(const TomlValue& section, Diagnostics& errors) {
     if (source != nullptr) throw InputError(entry.key.where, "a map has only one of 'file', 'size' and 'rows'");
     source = &entry;
   }
-  if (source != nullptr) return *source;
+  if (source != nullptr) return source;
   if (!all_known) give_up();
   throw InputError(section.text.where, "a map needs one of 'file', 'size' and 'rows'");
 }
@@ -49,7 +49,7 @@ nav::Grid written_grid(const TomlValue* source) {
 }
 
 program::Map choose_map(const TomlValue* section, const Request& request, Files& files, Diagnostics& errors) {
-  const TomlValue* source = section == nullptr ? nullptr : &map_source(*section, errors);
+  const TomlValue* source = section == nullptr ? nullptr : map_source(*section, errors);
   SourceText layer = section != nullptr && section->is_table() ? section->string_at("layer") : SourceText{};
   if (request.layer) layer = {*request.layer};
   if (request.map) return load_map(files, {*request.map, {}, layer, request.layer.has_value()});

@@ -53,7 +53,7 @@ class Diagonals {
   std::size_t index(Cell cell, Direction diagonal) const {
     const std::int32_t band = (position(cell, diagonal) >> 6) * 4 + (diagonal - SouthEast);
     const std::int32_t column = cell.x + (kSteps[diagonal].x > 0 ? 63 - bit(cell, diagonal) : bit(cell, diagonal));
-    return static_cast<std::size_t>(band * band_size_ + column);
+    return static_cast<std::size_t>(std::ptrdiff_t{band} * band_size_ + column);
   }
 
   bool write(std::uint64_t Stretch::* plane, Cell cell, Direction diagonal, bool value);

@@ -1,8 +1,7 @@
 #include "sim/npc_store.hpp"
 
 #include <algorithm>
-#include <array>
-#include <cstring>
+#include <tuple>
 
 #include "program/program.hpp"
 
@@ -71,14 +70,15 @@ void NpcStore::reorder(std::span<const Slot> order, WorkerPool& pool) {
       for (std::size_t at = share * kShare; at < end; ++at) step(at);
     });
   };
-  // One buffer serves every column, since fresh memory is slow to touch.
-  std::vector<std::byte> buffer(order.size() * sizeof(std::int64_t));
+  // Columns of one type share a spare, since fresh memory is slow to touch.
+  std::tuple<std::vector<std::uint8_t>, std::vector<StateId>, std::vector<std::int32_t>, std::vector<std::uint32_t>,
+             std::vector<std::int64_t>, std::vector<const Point*>>
+      spares;
   for_each_column([&]<class Element>(Column<Element>& column, Element /*blank*/) {
-    Element* const elements = column.data();
-    std::byte* const bytes = buffer.data();
-    constexpr std::size_t kSize = sizeof(std::array<Element, 1>);
-    in_parallel([=](std::size_t at) { std::memcpy(bytes + at * kSize, elements + order[at], kSize); });
-    in_parallel([=](std::size_t at) { std::memcpy(elements + at, bytes + at * kSize, kSize); });
+    auto& spare = std::get<std::vector<Element>>(spares);
+    spare.resize(order.size());
+    in_parallel([&, to = spare.data(), from = column.data()](std::size_t at) { to[at] = from[order[at]]; });
+    column.swap(spare);
   });
   in_parallel([&](std::size_t at) { slots.move(id[static_cast<Slot>(at)], static_cast<Slot>(at)); });
 }

@@ -23,7 +23,9 @@ class PlainRouter {
 
  private:
   bool can_step(Cell from, Cell step) const;
-  std::size_t index(Cell cell) const { return static_cast<std::size_t>(cell.y * grid_.width() + cell.x); }
+  std::size_t index(Cell cell) const {
+    return static_cast<std::size_t>(std::ptrdiff_t{cell.y} * grid_.width() + cell.x);
+  }
   std::vector<Cell> path(Cell from) const;
 
   Grid grid_;

@@ -76,6 +76,7 @@ const Layer* named_layer(const Element& map, const Layers& layers, const SourceT
   if (found.empty() && !layers_called(layers.of_objects, name.text).empty())
     fault = "walls must be tiles, so they cannot come from the object layer";
   std::vector<std::string> names;
+  names.reserve(layers.of_tiles.size());
   for (const Layer& layer : layers.of_tiles) names.emplace_back(layer.element->text("name"));
   throw InputError(name.where.file ? name.where : Location{map.file},
                    fmt::format("{} '{}' ({}){}", fault, name.text, layer_list(layers), suggestion(name.text, names)));
