@@ -119,6 +119,12 @@ function vec2(x, y) end
 ---@return vec2
 function place(name) end
 
+---Whether this NPC, or the place given, is in a cell of that named area. False for nil.
+---@param name string
+---@param where? Place
+---@return boolean
+function inside(name, where) end
+
 ---From 0 up to, but not including, 1.
 ---@return number
 function random() end

@@ -27,6 +27,7 @@ struct Builtin {
   //   p place            g place or nil                h place, by default here
   //   N NPC              e event                       q number or duration
   //   s selector         m machine or state            E expression over the selector
+  //   ? the name of a place
   std::string_view arguments;
 
   constexpr std::string_view name() const { return usage.substr(0, usage.find('(')); }
@@ -39,6 +40,7 @@ inline constexpr auto kBuiltins = std::to_array<Builtin>({
     {"distance(place)", Op::Distance, StaticType::Number, Effect::Senses, "p"},
     {"sees(place)", Op::Sees, StaticType::Boolean, Effect::Senses, "g"},
     {"is(npc, selector)", Op::Is, StaticType::Boolean, Effect::Reads, "Ns"},
+    {"inside(\"name\"[, place])", Op::Sequence, StaticType::Boolean, Effect::Reads, "?|g"},
     {"moving()", Op::Moving, StaticType::Boolean, Effect::Senses, ""},
     {"arrived()", Op::Arrived, StaticType::Boolean, Effect::Senses, ""},
 

@@ -32,7 +32,8 @@ Node Checker::call(const Syntax& syntax) {
          fmt::format("unknown function '{}'{}", syntax.word, advice.empty() ? suggestion(syntax.word, known) : advice));
   }
   check_use(*builtin, syntax);
-  if (builtin->op == Op::Constant) return named_place(syntax.parts[0]);
+  if (builtin->op == Op::Constant) return make_constant(symbols_.places[named_place(syntax)].value, syntax.parts[0]);
+  if (syntax.word == "inside") return inside(syntax);
 
   Node node = make_node(builtin->op, builtin->result, syntax);
   if (syntax.word == "raise") node.operands.push_back(self(syntax));
@@ -128,10 +129,31 @@ Node Checker::finish_call(const Syntax& syntax, Node call) {
   return call;
 }
 
-Node Checker::named_place(const Syntax& syntax) const {
-  if (syntax.form != Form::String) fail(syntax, "a place's name goes in quotes, as in place(\"gate\")");
-  if (const auto found = symbols_.places.find(syntax.word)) return make_constant(symbols_.places[*found].value, syntax);
-  fail(syntax, symbols_.unknown_place(syntax.word));
+std::uint32_t Checker::named_place(const Syntax& call) const {
+  const Syntax& name = call.parts[0];
+  if (name.form != Form::String)
+    fail(name, fmt::format("a place's name goes in quotes, as in {}(\"gate\")", call.word));
+  if (const auto found = symbols_.places.find(name.word)) return *found;
+  fail(name, symbols_.unknown_place(name.word));
+}
+
+// Four comparisons with the area's edges.
+Node Checker::inside(const Syntax& syntax) {
+  const auto [first, last] = symbols_.place_cells[named_place(syntax)];
+  Node where = syntax.parts.size() == 2 ? place(syntax.parts[1], true)
+                                        : make_node(Op::PlaceOf, StaticType::Point, syntax, 0, self(syntax));
+  const std::uint32_t kept = declare({"", StaticType::Point}, syntax);
+  const auto compare = [&](Op axis, Op order, std::int64_t edge) {
+    return make_node(order, Boolean, syntax, 0,
+                     make_node(axis, Number, syntax, 0, make_node(Op::Local, StaticType::Point, syntax, kept)),
+                     make_constant(Value::number(to_fixed(edge)), syntax));
+  };
+  const Node no = make_constant(Value::boolean(false), syntax);
+  const auto between = [&](Op axis, std::int64_t low, std::int64_t high) {
+    return make_if(syntax, compare(axis, Op::GreaterEqual, low), compare(axis, Op::Less, high + 1), no);
+  };
+  return make_node(Op::Sequence, Boolean, syntax, 0, make_node(Op::SetLocal, Nothing, syntax, kept, std::move(where)),
+                   make_if(syntax, between(Op::PointX, first.x, last.x), between(Op::PointY, first.y, last.y), no));
 }
 
 StateId Checker::selected_state(const Syntax& syntax) const {

@@ -91,7 +91,8 @@ class Checker {
   void add_argument(char kind, const Syntax& argument, Node& call);
   void add_default(char kind, const Syntax& syntax, Node& call) const;
   Node finish_call(const Syntax& syntax, Node call);
-  Node named_place(const Syntax& syntax) const;
+  std::uint32_t named_place(const Syntax& call) const;
+  Node inside(const Syntax& syntax);
   StateId selected_state(const Syntax& syntax) const;
   void select(const Syntax& syntax, Node& call);
   Node event(const Syntax& syntax);

@@ -11,6 +11,7 @@
 #include <utility>
 #include <vector>
 
+#include "core/geometry.hpp"
 #include "core/source.hpp"
 #include "core/value.hpp"
 #include "fsm/table.hpp"
@@ -64,6 +65,7 @@ struct Symbols {
   NamedList<Symbol> params;
   NamedList<Symbol> world;
   NamedList<Symbol> places;
+  std::vector<CellBox> place_cells;                     // for each of `places`
   std::set<std::string, std::less<>> ambiguous_places;  // names that several objects share; not in `places`
   std::vector<NamedList<Symbol>> vars;                  // by machine; the nth lives in column kFirstVarColumn + n
   NamedList<Name> functions;

@@ -92,7 +92,7 @@ std::optional<CellBox> Builder::spawn_area(const Spawn& spawn, bool anyone_spawn
       errors_.error(spawn.place.where, symbols_.unknown_place(name));
       return std::nullopt;
     }
-    area = clipped(place_cells_[*place], walls);
+    area = clipped(symbols_.place_cells[*place], walls);
   }
   if (anyone_spawns && !has_open_cell(walls, area.value_or(CellBox{{}, {walls.width() - 1, walls.height() - 1}}))) {
     errors_.error(spawn.place.where.file ? spawn.place.where : spawn.where,

@@ -49,7 +49,7 @@ void Builder::define_places() {
     if (symbols_.ambiguous_places.contains(name)) continue;
     const Cell middle{(cells.first.x + cells.last.x) >> 1, (cells.first.y + cells.last.y) >> 1};
     symbols_.places.add({name, Value::point(centre_of(middle))});
-    place_cells_.push_back(cells);
+    symbols_.place_cells.push_back(cells);
   }
 }
 

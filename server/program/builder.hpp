@@ -52,7 +52,6 @@ class Builder {
   lang::Symbols& symbols_;
   Diagnostics errors_;
   lang::BrokenNames broken_;
-  std::vector<CellBox> place_cells_;  // for each of `symbols_.places`
   std::uint64_t spawned_ = 0;
 };
 

@@ -152,11 +152,22 @@ int cell(lua_State* lua) {
   return push_point(lua, lang::cell_centre(x, check_number(lua, 2)));
 }
 
-int named_place(lua_State* lua) {
-  const lang::NamedList<lang::Symbol>& places = actor_of(lua).program().symbols.places;
+std::uint32_t check_place_name(lua_State* lua) {
+  const lang::Symbols& symbols = actor_of(lua).program().symbols;
   const std::string_view name = check_text(lua, 1);
-  if (const auto found = places.find(name)) return push_value(lua, places[*found].value);
-  throw InputError(fmt::format("the map has no place '{}'{}", name, suggestion(name, places.names())));
+  if (const auto found = symbols.places.find(name)) return *found;
+  throw InputError(symbols.unknown_place(name));
+}
+
+int named_place(lua_State* lua) {
+  return push_value(lua, actor_of(lua).program().symbols.places[check_place_name(lua)].value);
+}
+
+int inside(lua_State* lua) {
+  const sim::Actor& actor = actor_of(lua);
+  const auto [first, last] = actor.program().symbols.place_cells[check_place_name(lua)];
+  const auto [x, y] = cell_of(lua_isnone(lua, 2) ? own_place(actor) : check_place_or_nil(lua, 2));
+  return push_boolean(lua, x >= first.x && x <= last.x && y >= first.y && y <= last.y);
 }
 
 int random_fraction(lua_State* lua) { return push_number(lua, actor_of(lua).random()); }
@@ -257,6 +268,7 @@ void add_vocabulary(lua_State* lua) {
              {"arrived", bound<arrived>},
              {"cell", bound<cell>},
              {"place", bound<named_place>},
+             {"inside", bound<inside>},
              {"random", bound<random_fraction>},
              {"chance", bound<chance>},
              {"go_to", bound<go_to>},
