@@ -29,6 +29,7 @@ class Inspector {
     warn_of_unanswered_events();
     warn_of_unknown_states();
     warn_of_unused_names();
+    warn_of_hopeless_calls();
     return std::move(warnings_);
   }
 
@@ -181,6 +182,19 @@ class Inspector {
       warn_of_unused("variable", symbols.vars[machine], [&](std::uint32_t var) {
         return usage.vars_read.contains({machine, lang::kFirstVarColumn + var});
       });
+    }
+  }
+
+  void warn_of_hopeless_calls() {
+    const nav::Grid& walls = program_.scenario.map->walls;
+    for (const auto& [op, argument, where] : program_.usage.constant_calls) {
+      if (op == lang::Op::Chance && argument > kOne) {
+        warn(where, "this chance is always true: a probability lies between 0 and 1");
+      }
+      if (const Cell goal = cell_of(unpack_point(argument)); op == lang::Op::GoTo && !walls.open(goal)) {
+        warn(where, fmt::format("this goes nowhere: cell ({}, {}) is {}", goal.x, goal.y,
+                                walls.contains(goal) ? "a wall" : "off the map"));
+      }
     }
   }
 

@@ -123,6 +123,9 @@ Node Checker::finish_call(const Syntax& syntax, Node call) {
     call.op = Op::Total;
     call.operands.clear();
   }
+  if ((call.op == Op::GoTo || call.op == Op::Chance) && call.operands[0].op == Op::Constant) {
+    context_.usage.constant_calls.push_back({call.op, call.operands[0].immediate, source_.locate(syntax.offset)});
+  }
   if (call.op == Op::Entered && syntax.parts[0].form == Form::Where) {
     fail(syntax.parts[0], "'entered' counts past entries, so it takes no 'where'");
   }

@@ -84,8 +84,16 @@ struct Usage {
     Location where;
   };
 
+  // A call whose one argument is known at load.
+  struct ConstantCall {
+    Op op = Op::GoTo;
+    std::int64_t argument = 0;
+    Location where;
+  };
+
   NamedList<Name> events;  // by EventId: the table's, then those that nothing answers
   std::vector<Sending> sendings;
+  std::vector<ConstantCall> constant_calls;                   // of go_to and chance
   std::set<std::pair<std::size_t, std::uint32_t>> vars_read;  // machine and column
   std::set<std::uint32_t> shared_columns;                     // read from another NPC while a tick runs
   std::set<std::uint32_t> world_read;

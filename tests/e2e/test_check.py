@@ -120,3 +120,17 @@ def test_the_states_and_events_that_a_script_spells_out_are_checked():
         (3, 37, "the event 'lost' is sent, but no state answers it"),
         (4, 29, "no machine has a state 'frist'; did you mean 'first'?"),
     ]
+
+
+def test_a_fixed_goal_must_be_open_and_a_chance_at_most_one():
+    path = write("s.toml", """map.rows = ".#."
+        places.square = { from = [0, 0], to = [2, 0] }
+        [machine.m]
+        think = '''if chance(50) then go_to(place("square")) end
+                   if chance(1) then go_to(cell(3, 0)) end
+                   if distance(cell(1, 0)) < 2 then go_to(cell(2, 0)) else go_to(nil) end'''""")
+    assert [(problem["line"], problem["message"]) for problem in npcsim_json("check", path)["problems"]] == [
+        (4, "this chance is always true: a probability lies between 0 and 1"),
+        (4, "this goes nowhere: cell (1, 0) is a wall"),
+        (5, "this goes nowhere: cell (3, 0) is off the map"),
+    ]
