@@ -14,6 +14,8 @@
 namespace npcsim::load {
 namespace {
 
+constexpr std::string_view kEveryState = "*";
+
 struct SheetRow {
   SourceText state;
   SourceText event;
@@ -36,6 +38,8 @@ SheetRow row_of(const CsvRecord& record, const SheetLayout& layout, const std::s
                        fmt::format("this row has no {}; a row is a state, an event and a next state", kRoles[role]));
     }
   }
+  if (names[2].text == kEveryState)
+    throw InputError(names[2].where, "'*' stands for every state, so it cannot be the next one");
   for (std::size_t column = layout.width; column < record.size(); ++column) {
     if (record[column].text.empty()) continue;
     throw InputError({file, record[column].line, record[column].column},
@@ -71,7 +75,8 @@ bool may_be_header(const std::vector<SheetRow>& rows) {
     return state.text == first.state.text || state.text == first.next.text;
   };
   const bool is_nested = (first.state.text + first.next.text).find('.') != std::string::npos;
-  return rows.size() > 1 && !is_nested && std::none_of(rows.begin() + 1, rows.end(), [&](const SheetRow& row) {
+  return rows.size() > 1 && rows[1].state.text != kEveryState && !is_nested &&
+         std::none_of(rows.begin() + 1, rows.end(), [&](const SheetRow& row) {
            return is_in_first(row.state) || is_in_first(row.next) || row.event.text == first.event.text;
          });
 }
@@ -112,7 +117,7 @@ fsm::StateKey find_or_add(fsm::Machine& machine, const SourceText& path) {
 }
 
 void add_row(const SheetRow& row, fsm::Machine& machine, SheetAnswers& answers) {
-  const fsm::StateKey state = find_or_add(machine, row.state);
+  const fsm::StateKey state = row.state.text == kEveryState ? fsm::kRoot : find_or_add(machine, row.state);
   const fsm::StateKey next = find_or_add(machine, row.next);
   const auto [answer, is_new] = answers.try_emplace({state, row.event.text}, machine.state(state).transitions.size());
   if (is_new) {
@@ -131,7 +136,9 @@ void add_row(const SheetRow& row, fsm::Machine& machine, SheetAnswers& answers) 
 
 SheetAnswers read_sheet(const std::shared_ptr<const SourceFile>& file, fsm::Machine& machine, Diagnostics& errors) {
   const SheetLayout layout = find_layout(file);
-  const std::vector<SheetRow> rows = read_rows(file, layout, errors);
+  std::vector<SheetRow> rows = read_rows(file, layout, errors);
+  // The first state made is the initial one, which a row for every state must not decide.
+  std::ranges::stable_partition(rows, [](const SheetRow& row) { return row.state.text != kEveryState; });
   if (rows.empty()) throw InputError({file}, "this table has no rows of state, event and next state");
   if (!layout.has_header && may_be_header(rows)) {
     errors.error(rows.front().state.where,

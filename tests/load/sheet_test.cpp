@@ -41,6 +41,13 @@ TEST(Sheet, AloneIsOneNpcOnASmallOpenMap) {
   EXPECT_EQ(scenario.map->walls, nav::Grid(32, 32));
 }
 
+TEST(Sheet, AStarAnswersInEveryState) {
+  const fsm::Machine machine = scenario_of("*,shot,dead\ncalm,seen,mad\n", {}, "t.csv").machines.at(0);
+  EXPECT_EQ(transitions_of(machine), " shot dead/calm seen mad");
+  EXPECT_EQ(machine.path(machine.current()), "calm");
+  EXPECT_TRUE(says(sheet_errors("a,go,b\nb,go,*\n"), "t.csv:2:6: '*' stands for every state"));
+}
+
 TEST(Sheet, PointsAtTheFault) {
   EXPECT_TRUE(says(sheet_errors("a,go,b\nb,go,a\nA,Go,a\n"), "t.csv:3:6: line 1 and line 3 contradict"));
   EXPECT_TRUE(says(sheet_errors("a,go,b\nb,go\n"), "t.csv:2:3: this row has no next state"));
