@@ -14,6 +14,9 @@ constexpr std::uint64_t kLastSeed = std::numeric_limits<std::uint64_t>::max();
 
 SeedRange parse_seed_range(std::string_view text) {
   const std::size_t dots = text.find("..");
+  if (dots == text.npos && text.find_first_of("-,:", 1) != text.npos) {
+    throw InputError(fmt::format("'{}' is neither one seed nor a range such as 1..20", text));
+  }
   const SeedRange range{.first = parse_whole(text.substr(0, dots), 0, kLastSeed),
                         .last = parse_whole(dots == text.npos ? text : text.substr(dots + 2), 0, kLastSeed)};
   if (range.last < range.first) throw InputError(fmt::format("'{}' holds no seed: put the lower one first", text));

@@ -27,10 +27,11 @@ constexpr std::array<WideEncoding, 4> kWideEncodings{
 constexpr std::string_view kUtf8Mark = "\xEF\xBB\xBF";
 
 // What people hand over in place of text, by its first bytes.
-constexpr std::array<std::pair<std::string_view, std::string_view>, 6> kBinaryKinds{{
+constexpr std::array<std::pair<std::string_view, std::string_view>, 7> kBinaryKinds{{
     {"PK\x03\x04", "a workbook or a zip archive; save the sheet as CSV, or unpack the archive"},
     {"\xD0\xCF\x11\xE0", "a workbook or an Office document; save it as CSV or plain text"},
     {"\x1F\x8B", "compressed with gzip; unpack it first"},
+    {"\x89NPCREC", "a recording; play it with 'npcsim replay' or 'npcsim serve'"},
     {"\x89PNG", "a PNG picture, not text"},
     {"{\\rtf", "rich text; save it as plain text"},
     {"version https://git-lfs", "a Git LFS pointer; fetch the real file with 'git lfs pull'"},

@@ -75,11 +75,17 @@ def test_numbers_are_decimal_and_the_last_value_counts():
     (["run", "tag", "--trace-every", "5"], "needs --trace"),
     (["run", "tag", "--expect-hash", "12ab"], "16 hex digits"),
     (["run", "tag", "--log", "loud"], "info, warning, error"),
+    (["test", "tag", "--seeds", "1-20"], "a range such as 1..20"),
     (["test", "tag", "--seeds", "9..2"], "holds no seed"),
     (["test", "tag", "--seeds", f"0..{2**64 - 1}"], "too many seeds"),
 ])
 def test_a_bad_argument_is_named(arguments, cause):
     assert cause in refusal(*arguments)
+
+
+def test_a_recording_in_place_of_a_scenario_is_recognised():
+    npcsim("run", "door", "--ticks", 1, "--record", "door.npcrec")
+    assert "this file is a recording; play it with 'npcsim replay'" in refusal("run", "door.npcrec")
 
 
 def test_an_argument_cannot_steer_the_terminal():
