@@ -64,7 +64,9 @@ class PlainSearch {
     bool operator<(const Entry& other) const { return estimate > other.estimate; }
   };
 
-  std::size_t index(Cell cell) const { return static_cast<std::size_t>((cell.y + 1) * row_size_ + cell.x + 1); }
+  std::size_t index(Cell cell) const {
+    return static_cast<std::size_t>(std::ptrdiff_t{cell.y + 1} * row_size_ + cell.x + 1);
+  }
   Node& node(Cell cell) { return nodes_[index(cell)]; }
 
   void offer(Cell cell, double length, Cell goal) {
