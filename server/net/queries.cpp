@@ -48,6 +48,7 @@ void describe_why_not(const program::Program& program, const WhyNotLog::Entry& e
   if (remark.event != kNoEvent) message.set_event(program.event_name(remark.event));
   if (remark.sender != kNoNpc) message.set_sender(remark.sender);
   if (remark.transition != kNoTransition) message.set_transition(remark.transition);
+  message.set_refused_move(std::string(remark.refused_move));
   for (const sim::NamedValue& value : remark.seen) describe(value, *message.add_seen());
 }
 

@@ -14,7 +14,7 @@ void WhyNotLog::add_tick(Tick tick, std::span<const sim::Remark> remarks) {
     std::vector<Entry>& entries = entries_[remark.npc];
     const auto repeated = std::find_if(entries.begin(), entries.end(), [&](const Entry& entry) {
       return entry.last.state == remark.state && entry.last.event == remark.event &&
-             entry.last.transition == remark.transition;
+             entry.last.transition == remark.transition && entry.last.refused_move == remark.refused_move;
     });
     const std::uint32_t earlier_times = repeated == entries.end() ? 0 : repeated->times;
     if (repeated != entries.end()) entries.erase(repeated);

@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <utility>
 
 #include "core/value.hpp"
@@ -120,7 +121,7 @@ class Actor {
 
   void note_change();
   bool begin_move();
-  bool refuse_move();
+  bool refuse_move(std::string_view function, std::string_view parameter, Value argument);
   bool may_send(EventId event);
   void queue(Slot receiver, EventId event, StateId target, Fixed value);
   void for_each(StateId selector, Fixed radius, Filter filter, FunctionRef<void(Slot)> visit);

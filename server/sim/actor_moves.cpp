@@ -54,6 +54,8 @@ Point away_from(Point threat, Point here) {
   return {static_cast<std::int32_t>(dx * 2 * kOne / length), static_cast<std::int32_t>(dy * 2 * kOne / length)};
 }
 
+Value place_or_nil(Point place) { return place == lang::kNowhere ? Value::npc(kNoNpc) : Value::point(place); }
+
 }  // namespace
 
 // Whether the NPC's own code may move it. Even a refused move is the last one asked for.
@@ -64,7 +66,13 @@ bool Actor::begin_move() {
 }
 
 // Always false.
-bool Actor::refuse_move() {
+bool Actor::refuse_move(std::string_view function, std::string_view parameter, Value argument) {
+  if (engine_.watches(id_of(self_))) {
+    worker_.log.remarks.push_back({.npc = id_of(self_),
+                                   .state = state_of(self_),
+                                   .seen = {{std::string(parameter), argument}},
+                                   .refused_move = function});
+  }
   if (moving()) engine_.npcs.flags[self_] |= kRefused;
   return false;
 }
@@ -72,14 +80,14 @@ bool Actor::refuse_move() {
 bool Actor::go_to(Point place) {
   if (!begin_move()) return false;
   Walker walker(engine_, worker_, self_);
-  if (!walker.go_to(place)) return refuse_move();
+  if (!walker.go_to(place)) return refuse_move("go_to", "place", place_or_nil(place));
   walker.arrive_if_there();
   return true;
 }
 
 bool Actor::flee(Point threat) {
   if (!begin_move()) return false;
-  if (threat == lang::kNowhere) return refuse_move();
+  if (threat == lang::kNowhere) return refuse_move("flee", "place", place_or_nil(threat));
   const Point here = place_of(self_);
   const Point aim = away_from(threat, here);
   const auto rounded = [](std::int64_t scaled) {
@@ -91,13 +99,12 @@ bool Actor::flee(Point threat) {
                      here.y + rounded(aim.x * turn.sine + aim.y * turn.cosine)};
     return engine_.terrain.open_cells().open(cell_of(goal)) && walker.go_exactly_to(goal);
   });
-  return found || refuse_move();
+  return found || refuse_move("flee", "place", place_or_nil(threat));
 }
 
 bool Actor::wander(Fixed radius) {
   constexpr int kAttempts = 32;
   if (!begin_move()) return false;
-  if (radius < 0) return refuse_move();
   const Point here = place_of(self_);
   const nav::Grid& cells = engine_.terrain.open_cells();
   const Fixed reach = std::min(radius, lang::kNoRadius);
@@ -108,13 +115,13 @@ bool Actor::wander(Fixed radius) {
                                      static_cast<Fixed>(draw_below(bits, static_cast<std::uint64_t>(high - low + 1))));
   };
   Walker walker(engine_, worker_, self_);
-  for (int attempt = 0; attempt < kAttempts; ++attempt) {
+  for (int attempt = 0; radius >= 0 && attempt < kAttempts; ++attempt) {
     const std::uint64_t bits = random_bits();
     const Point goal{pick(bits, here.x, cells.width()), pick(bits << 32, here.y, cells.height())};
     if (squared_distance(here, goal) <= reach * reach && cells.open(cell_of(goal)) && walker.go_exactly_to(goal))
       return true;
   }
-  return refuse_move();
+  return refuse_move("wander", "radius", Value::number(radius));
 }
 
 void Actor::stop() {

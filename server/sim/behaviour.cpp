@@ -123,10 +123,6 @@ bool Behaviour::allows(TransitionId transition, EventId event) {
   return false;
 }
 
-bool Behaviour::watched() const {
-  return !engine_.watched.empty() && std::ranges::binary_search(engine_.watched, id());
-}
-
 void Behaviour::take(TransitionId transition) {
   const fsm::TransitionRow& row = program_.table().transition(transition);
   worker_.taken.add(transition);

@@ -42,6 +42,7 @@ class Behaviour {
 
  private:
   NpcId id() const { return npcs_.id[slot_]; }
+  bool watched() const { return engine_.watches(id()); }
   bool halted() const { return npcs_.has(slot_, kHalted); }
   Tick& timer(StateId state, std::size_t number) {
     return npcs_.timers[program_.states[state].first_timer + number][slot_];
@@ -54,7 +55,6 @@ class Behaviour {
   bool fire_a_timer();
   void choose(TransitionId first, EventId event);
   bool allows(TransitionId transition, EventId event);
-  bool watched() const;
   void take(TransitionId transition);
   void change_state(StateId kept, StateId target, TransitionId transition);
   void leave(StateId kept);

@@ -1,6 +1,7 @@
 // Everything behind a World. Workers read frozen state, and write only their NPCs' slots and their own Worker.
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <cstdint>
 #include <exception>
@@ -45,6 +46,7 @@ struct Engine {
   std::uint32_t population_of(StateId selector) const {
     return selector == lang::kAnyState ? static_cast<std::uint32_t>(npcs.size()) : population[selector];
   }
+  bool watches(NpcId npc) const { return !watched.empty() && std::ranges::binary_search(watched, npc); }
   void count_in(StateId innermost, int change);
 
   // Divides the slots from `begin` on among the workers.

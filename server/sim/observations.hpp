@@ -5,6 +5,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "core/value.hpp"
@@ -48,7 +49,8 @@ struct Remark {
   EventId event = kNoEvent;  // none for `next` and timers
   NpcId sender = kNoNpc;
   TransitionId transition = kNoTransition;  // whose guard failed; none if nothing answers the event
-  std::vector<NamedValue> seen;             // by that guard
+  std::vector<NamedValue> seen;             // by that guard, or the argument of that move
+  std::string_view refused_move;            // a function that found no way, in place of an event or a guard
 };
 
 // A script's `print`.

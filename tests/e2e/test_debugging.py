@@ -149,6 +149,18 @@ def test_why_not_names_ignored_events_and_failed_guards_with_what_they_saw(gate)
     assert ignored.event == "slam" and not ignored.HasField("transition")
 
 
+def test_why_not_names_a_move_that_found_no_way(serve):
+    cell = write("cell.toml", """map = { rows = ".#." }
+        machine.captive.think = "go_to(cell(2, 0))"
+        spawn = [{ machine = "captive", at = [0, 0] }]""")
+    with connect(serve(cell, "--paused")) as client:
+        client.view(wire.View(rate=0, inspect=wire.Inspect(npc=0)))
+        client.step(10)
+        refused, = client.picture.snapshot.inspection.why_not
+        assert (refused.refused_move, refused.times) == ("go_to", 2)
+        assert {value.name: value.text for value in refused.seen} == {"place": "(2.5, 0.5)"}
+
+
 def test_a_breakpoint_stops_at_each_entry_that_the_log_of_transitions_has(serve):
     npcsim("run", "monster", "--ticks", 1500, "--transitions", "log.csv")
     entries = {}

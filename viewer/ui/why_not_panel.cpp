@@ -1,4 +1,4 @@
-// Why not: the events that the selected NPC ignored, and the guards that stopped it, with the values that they saw.
+// Why not: the events that the selected NPC ignored, the guards that stopped it and the moves that found no way.
 #include <fmt/core.h>
 
 #include "ui/panels.hpp"
@@ -11,8 +11,8 @@ namespace {
 constexpr int kMostReasons = 32;
 constexpr int kMostValuesSeen = 16;
 
-void failed_guard(const proto::Transition& transition, const proto::WhyNot& reason) {
-  paragraph("false: " + abridged(transition.guard(), 300), palette::kBad, Face::Small);
+void show_failure(const std::string& what, const proto::WhyNot& reason) {
+  paragraph(what, palette::kBad, Face::Small);
   for (int index = 0; index < std::min(reason.seen_size(), kMostValuesSeen); ++index) {
     paragraph(fmt::format("{} = {}", abridged(reason.seen(index).name(), 80), reason.seen(index).text()), palette::kDim,
               Face::Small);
@@ -22,6 +22,7 @@ void failed_guard(const proto::Transition& transition, const proto::WhyNot& reas
 void show_reason(const proto::Scene& scene, std::uint32_t npc, const proto::WhyNot& reason) {
   const proto::Transition* transition = reason.has_transition() ? &scene.transitions(reason.transition()) : nullptr;
   std::string title = transition != nullptr ? trigger_of(*transition) : reason.event();
+  if (!reason.refused_move().empty()) title = abridged(reason.refused_move(), 80);
   if (transition != nullptr && transition->has_to_state()) {
     title += fmt::format(" → {}", own_name(scene.states(transition->to_state())));
   }
@@ -31,7 +32,9 @@ void show_reason(const proto::Scene& scene, std::uint32_t npc, const proto::WhyN
   label_at_right(times + "tick " + with_commas(reason.tick()), palette::kDim, Face::Small);
   ImGui::Indent(px(10));
   if (transition != nullptr) {
-    failed_guard(*transition, reason);
+    show_failure("false: " + abridged(transition->guard(), 300), reason);
+  } else if (!reason.refused_move().empty()) {
+    show_failure("there was no way", reason);
   } else {
     const std::string sender =
         reason.has_sender() && reason.sender() != npc ? fmt::format(", from NPC {}", reason.sender()) : "";
@@ -49,7 +52,7 @@ void why_not_panel(const Workspace& workspace) {
   const proto::Inspection& npc = *workspace.inspection();
   heading("WHY NOT?");
   if (npc.why_not().empty()) {
-    paragraph("It has ignored no event, and no guard has stopped it, since it was selected.", palette::kFaint,
+    paragraph("Since it was selected, it has ignored no event, and no guard or wall has stopped it.", palette::kFaint,
               Face::Small);
   }
   ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {px(6), px(2)});

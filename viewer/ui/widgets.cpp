@@ -4,6 +4,7 @@
 #include <imgui_stdlib.h>
 
 #include <cfloat>
+#include <cmath>
 
 #include "client/journal.hpp"
 
@@ -12,6 +13,30 @@ namespace {
 
 constexpr ImGuiWindowFlags kFixedWindow = ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize |
                                           ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoFocusOnAppearing;
+
+// An error's last line points into the one above by a space a letter, but this font's spaces are narrower.
+std::string with_carets_aligned(std::string_view text, Face face) {
+  std::string aligned;
+  std::string_view above;
+  for (std::size_t start = 0; start <= text.size();) {
+    const std::string_view line = text.substr(start, text.find('\n', start) - start);
+    if (start > 0) aligned += '\n';
+    if (line.ends_with('^') && line.find_first_not_of(" \t") + 1 == line.size()) {
+      std::size_t bytes = 0;
+      for (std::size_t letter = 1; letter < line.size() && bytes < above.size(); ++letter) {
+        do ++bytes;
+        while (bytes < above.size() && (above[bytes] & 0xC0) == 0x80);
+      }
+      const auto spaces = std::lround(text_size(above.substr(0, bytes), face).x / text_size(" ", face).x);
+      aligned.append(static_cast<std::size_t>(spaces), ' ') += '^';
+    } else {
+      aligned += line;
+    }
+    above = line;
+    start += line.size() + 1;
+  }
+  return aligned;
+}
 
 }  // namespace
 
@@ -53,7 +78,7 @@ void label(std::string_view text, Color color, Face face) {
 
 void paragraph(std::string_view text, Color color, Face face, float width) {
   ImGui::PushTextWrapPos(width > 0 ? ImGui::GetCursorPosX() + width : 0);
-  label(text, color, face);
+  label(with_carets_aligned(text, face), color, face);
   ImGui::PopTextWrapPos();
 }
 

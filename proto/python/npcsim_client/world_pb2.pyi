@@ -300,8 +300,9 @@ class Transition(_message.Message):
     def __init__(self, from_state: _Optional[int] = ..., to_state: _Optional[int] = ..., trigger: _Optional[_Union[Transition.Trigger, str]] = ..., event: _Optional[str] = ..., delay: _Optional[str] = ..., guard: _Optional[str] = ..., action: _Optional[str] = ..., source: _Optional[str] = ...) -> None: ...
 
 class WhyNot(_message.Message):
-    __slots__ = ["event", "seen", "sender", "state", "tick", "times", "transition"]
+    __slots__ = ["event", "refused_move", "seen", "sender", "state", "tick", "times", "transition"]
     EVENT_FIELD_NUMBER: _ClassVar[int]
+    REFUSED_MOVE_FIELD_NUMBER: _ClassVar[int]
     SEEN_FIELD_NUMBER: _ClassVar[int]
     SENDER_FIELD_NUMBER: _ClassVar[int]
     STATE_FIELD_NUMBER: _ClassVar[int]
@@ -309,10 +310,11 @@ class WhyNot(_message.Message):
     TIMES_FIELD_NUMBER: _ClassVar[int]
     TRANSITION_FIELD_NUMBER: _ClassVar[int]
     event: str
+    refused_move: str
     seen: _containers.RepeatedCompositeFieldContainer[NamedValue]
     sender: int
     state: int
     tick: int
     times: int
     transition: int
-    def __init__(self, tick: _Optional[int] = ..., times: _Optional[int] = ..., state: _Optional[int] = ..., event: _Optional[str] = ..., sender: _Optional[int] = ..., transition: _Optional[int] = ..., seen: _Optional[_Iterable[_Union[NamedValue, _Mapping]]] = ...) -> None: ...
+    def __init__(self, tick: _Optional[int] = ..., times: _Optional[int] = ..., state: _Optional[int] = ..., event: _Optional[str] = ..., sender: _Optional[int] = ..., transition: _Optional[int] = ..., seen: _Optional[_Iterable[_Union[NamedValue, _Mapping]]] = ..., refused_move: _Optional[str] = ...) -> None: ...
