@@ -13,6 +13,7 @@ from scaling_chart import draw_chart
 
 SCENARIOS = Path(__file__).parent / "crowds"
 TICKS = 400
+ROUNDS = 5
 MILLION = 1_000_000
 
 
@@ -66,16 +67,19 @@ class Bench:
 
     def headline(self) -> None:
         city = self.city_for(MILLION)
-        plain, tag = self.plain_tag(MILLION), self.tag(MILLION)
-        alone, small_plain, small = self.tag(MILLION, threads=1), self.plain_tag(100_000), self.tag(100_000)
+        rounds = [(self.plain_tag(MILLION), self.tag(MILLION), self.tag(MILLION, threads=1),
+                   self.plain_tag(100_000), self.tag(100_000), ours("monster", city, monsters=MILLION, players=50_000),
+                   ours(SCENARIOS / "idle.toml", city)) for _ in range(ROUNDS)]
+        plain, tag, alone, small_plain, small, monster, idle = (sorted(runs)[ROUNDS // 2] for runs in zip(*rounds))
+        print(f"the median of {ROUNDS} rounds")
         print(f"baseline, a million, one thread: {plain.tick_ms:.2f} ms a tick, {plain.tags:.0f} tags")
         print(f"tag, a million: {against(tag, plain)}, {tag.tags / plain.tags:.2f} x its tags")
         print(f"  start-up {tag.startup_ms:.0f} ms, p99 {tag.p99_ms / tag.tick_ms:.2f} x the mean")
         print(f"  one thread: {against(alone, plain)}; two are {alone.tick_ms / tag.tick_ms:.2f} x as fast")
         print(f"tag, 100,000: {against(small, small_plain)}")
         print(f"  an NPC costs {tag.tick_ms / small.tick_ms / 10:.2f} x as much among a million", flush=True)
-        print(f"monster, a million: {against(ours('monster', city, monsters=MILLION, players=50_000), plain)}")
-        print(f"idle, a million: {against(ours(SCENARIOS / 'idle.toml', city), plain)}\n", flush=True)
+        print(f"monster, a million: {against(monster, plain)}")
+        print(f"idle, a million: {against(idle, plain)}\n", flush=True)
 
     def cliffs(self) -> None:
         print(f"{'ten times the NPCs':<20}{'from':>8}{'ms a tick':>22}{'ratio':>7}{'MB':>14}")

@@ -46,7 +46,8 @@ void identity(const Workspace& workspace) {
   ImGui::SameLine(0, px(12));
   ImGui::AlignTextToFramePadding();
   const std::string address = to_string(workspace.session.address());
-  label(known ? fmt::format("{} NPCs  ·  seed {}  ·  {}", with_commas(workspace.stage.cast().npcs()),
+  const auto npcs = workspace.stage.cast().npcs();
+  label(known ? fmt::format("{} NPC{}  ·  seed {}  ·  {}", with_commas(npcs), npcs == 1 ? "" : "s",
                             workspace.scene().seed(), address)
               : address,
         palette::kDim);
