@@ -119,9 +119,9 @@ void deliver_events(Engine& engine) {
   std::vector<std::uint32_t> ends;
   while (!engine.queue.empty()) {
     divide_by_receiver(engine, ends);
-    engine.pool.run(ends.size(), [&](std::size_t part, unsigned worker) {
+    engine.share(ends.size(), [&](Worker& worker, std::size_t part) {
       const auto first = engine.round.begin();
-      deliver_part(engine, engine.workers[worker], {first + (part == 0 ? 0 : ends[part - 1]), first + ends[part]});
+      deliver_part(engine, worker, {first + (part == 0 ? 0 : ends[part - 1]), first + ends[part]});
     });
     merge_workers(engine);
   }

@@ -29,7 +29,9 @@ Engine::Engine(std::shared_ptr<const program::Program> rules, const WorldOptions
 }
 
 void Engine::adopt(std::shared_ptr<const program::Program> rules) {
-  workers = std::vector<Worker>(pool.size());
+  workers.clear();
+  workers.reserve(pool.size());  // so that none ever moves
+  workers.resize(1);
   if (program && program->scenario.map->walls != rules->scenario.map->walls)
     terrain = Terrain(rules->scenario.map->walls);
   terrain.reset();
@@ -61,6 +63,12 @@ void Engine::count_in(StateId innermost, int change) {
   for (const StateId state : plans[innermost].path) population[state] += static_cast<std::uint32_t>(change);
 }
 
+void Engine::share(std::size_t jobs, FunctionRef<void(Worker&, std::size_t)> job) {
+  // Every phase merges every worker, so a world too small to share keeps just one.
+  if (jobs > 1) workers.resize(pool.size());
+  pool.run(jobs, [&](std::size_t index, unsigned worker) { job(workers[worker], index); });
+}
+
 void Engine::for_slots(Slot begin, FunctionRef<void(Worker&, Slot, Slot)> job) {
   // Routes can make even a few thousand NPCs worth sharing, so smaller worlds get smaller jobs.
   constexpr std::size_t kJobsWanted = 32;
@@ -68,8 +76,8 @@ void Engine::for_slots(Slot begin, FunctionRef<void(Worker&, Slot, Slot)> job) {
   const std::size_t smallest = std::max<std::size_t>(options.job_size / 16, 1);
   const std::size_t size =
       std::clamp<std::size_t>(count / kJobsWanted / smallest * smallest, smallest, options.job_size);
-  pool.run((count + size - 1) / size, [&](std::size_t index, unsigned worker) {
-    job(workers[worker], begin + static_cast<Slot>(index * size),
+  share((count + size - 1) / size, [&](Worker& worker, std::size_t index) {
+    job(worker, begin + static_cast<Slot>(index * size),
         begin + static_cast<Slot>(std::min(count, (index + 1) * size)));
   });
 }

@@ -49,6 +49,7 @@ struct Engine {
   bool watches(NpcId npc) const { return !watched.empty() && std::ranges::binary_search(watched, npc); }
   void count_in(StateId innermost, int change);
 
+  void share(std::size_t jobs, FunctionRef<void(Worker&, std::size_t job)> job);
   // Divides the slots from `begin` on among the workers.
   void for_slots(Slot begin, FunctionRef<void(Worker&, Slot begin, Slot end)> job);
 

@@ -29,8 +29,8 @@ class IndexSet {
 
   // Before these slots think. Their neighbours are mostly among them, and streaming those in is far quicker than
   // missing the cache at each link of a bucket's list.
-  void prefetch(Slot begin, Slot end) const {
-    for (const SpatialIndex* index : busy_) index->prefetch(begin, end);
+  void warm_round(Slot begin, Slot end) const {
+    for (const SpatialIndex* index : busy_) index->warm_round(begin, end);
   }
   // Between ticks.
   void find_busy() {

@@ -5,6 +5,8 @@
 #include <array>
 #include <bit>
 
+#include "sim/warming.hpp"
+
 namespace npcsim::sim {
 namespace {
 
@@ -73,14 +75,10 @@ void SpatialIndex::pack() {
   }
 }
 
-void SpatialIndex::prefetch(Slot begin, Slot end) const {
+void SpatialIndex::warm_round(Slot begin, Slot end) const {
   constexpr Slot kSlotsALine = 16;
-  for (Slot slot = begin; slot < end; slot += kSlotsALine) {
-    // Real reads, because processors drop prefetch hints that come this fast.
-    for (const volatile std::int32_t* element : {&npcs_.x[slot], &npcs_.y[slot], &next_[slot]}) {
-      [[maybe_unused]] const std::int32_t read = *element;
-    }
-  }
+  for (Slot slot = begin; slot < end; slot += kSlotsALine) warm(npcs_.x[slot] ^ npcs_.y[slot] ^ next_[slot]);
+  for (Slot slot = begin; slot < end; slot += kSlotsALine / 2) warm(buckets_[bucket_at(npcs_.position(slot))].first);
 }
 
 void SpatialIndex::rebuild(const std::vector<Slot>& members) {

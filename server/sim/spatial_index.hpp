@@ -38,7 +38,7 @@ class SpatialIndex {
   void prepare_for_queries();
 
   bool walks_lists_often() const { return !is_packed_ && recent_queries_ > npcs_.id.size() / 1024; }
-  void prefetch(Slot begin, Slot end) const;
+  void warm_round(Slot begin, Slot end) const;
 
   // None of these meets `asker`. The radius is not negative.
   Slot nearest(Slot asker, Fixed radius, Filter filter) const;
