@@ -1,7 +1,7 @@
 """Tick time against NPC count as an SVG picture, both on logarithmic axes."""
 import math
 
-WIDTH, HEIGHT = 720, 400
+WIDTH, HEIGHT = 740, 400
 LEFT, RIGHT, TOP, BOTTOM = 70, 690, 30, 350
 COLORS = ["#8a8f98", "#f0923c", "#2f7fd6"]
 REAL_TIME_MS = 20
