@@ -48,18 +48,22 @@ void NpcStore::place(Slot slot, NpcId npc, StateId innermost, Point where) {
   slots.add(npc, slot);
 }
 
-void NpcStore::remove(Slot slot) {
+void NpcStore::remove(std::span<const Slot> gaps) {
   constexpr std::size_t kSlack = 4096;
-  slots.move(id.back(), slot);
-  slots.remove(id[slot]);
+  for (const Slot slot : gaps) slots.remove(id[slot]);
   for_each_column([&](auto& column, auto /*blank*/) {
-    column[slot] = column.back();
-    column.pop_back();
+    for (const Slot slot : gaps) {
+      column[slot] = column.back();
+      column.pop_back();
+    }
     if (column.capacity() > 4 * column.size() + kSlack) {
       auto smaller = column;
       column.swap(smaller);
     }
   });
+  for (const Slot slot : gaps) {
+    if (slot < size()) slots.move(id[slot], slot);
+  }
 }
 
 void NpcStore::reorder(std::span<const Slot> order, WorkerPool& pool) {

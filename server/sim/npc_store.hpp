@@ -43,8 +43,8 @@ struct NpcStore {
   // Makes room at the end, and gives the first new slot; each is then filled by `place`.
   Slot grow(std::size_t count);
   void place(Slot slot, NpcId npc, StateId innermost, Point where);
-  // The last NPC takes this one's slot.
-  void remove(Slot slot);
+  // The last NPCs take these slots, which come highest first.
+  void remove(std::span<const Slot> gaps);
   // Slot n gets the NPC that is now in order[n].
   void reorder(std::span<const Slot> order, WorkerPool& pool);
   // Lets others see this NPC's variables as they now are.

@@ -41,6 +41,14 @@ void SpatialIndex::fit_store() {
   links_.resize(npcs_.id.size());
 }
 
+void SpatialIndex::follow_removal(std::span<const Slot> gaps, Slot size_before) {
+  for (Slot slot = npcs_.size(); slot < size_before; ++slot) relink(slot, kNoBucket);
+  for (const Slot slot : gaps) {
+    if (slot < npcs_.size()) update(slot);
+  }
+  fit_store();
+}
+
 void SpatialIndex::prepare_for_queries() {
   if (members_ > 2 * sized_for_ + kFewMembers || 4 * members_ + kFewMembers < sized_for_) {
     std::vector<Slot> members;

@@ -6,6 +6,7 @@
 
 #include <atomic>
 #include <cstdint>
+#include <span>
 #include <unordered_map>
 #include <vector>
 
@@ -31,8 +32,9 @@ class SpatialIndex {
   void update_if_member(Slot slot) {
     if (is_member(slot)) update(slot);
   }
-  void remove(Slot slot) { relink(slot, kNoBucket); }
-  // After the store grew or shrank. Slots past its end must have been removed.
+  // After NpcStore::remove.
+  void follow_removal(std::span<const Slot> gaps, Slot size_before);
+  // After the store grew.
   void fit_store();
   // Ends a series of updates.
   void prepare_for_queries();

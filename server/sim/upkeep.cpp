@@ -1,5 +1,6 @@
 // The end of a tick: others get to see what changed, the dead go, and storage is kept in shape.
 #include <algorithm>
+#include <functional>
 
 #include "sim/phases.hpp"
 #include "sim/walker.hpp"
@@ -49,24 +50,21 @@ void update_indexes(Engine& engine) {
   }
 }
 
+// In many short passes, whose misses of the cache can overlap.
 void remove_leavers(Engine& engine) {
   NpcStore& npcs = engine.npcs;
-  for (const NpcId npc : engine.leaving) {
-    const Slot slot = npcs.slots.find(npc);
-    engine.count_in(npcs.state[slot], -1);
-    for (const auto& index : engine.indexes->all()) {
-      index->remove(slot);
-      index->remove(npcs.size() - 1);
-    }
-    npcs.remove(slot);
-    for (const auto& index : engine.indexes->all()) {
-      index->fit_store();
-      if (slot < npcs.size()) index->update(slot);
-    }
-  }
-  engine.disorder += kDisorderOfALife * engine.leaving.size();
+  std::vector<Slot> gaps(engine.leaving.size());
+  std::ranges::transform(engine.leaving, gaps.begin(), [&](NpcId npc) { return npcs.slots.find(npc); });
+  std::ranges::sort(gaps, std::greater());
+  for (const Slot slot : gaps) engine.count_in(npcs.state[slot], -1);
+  const Slot size_before = npcs.size();
+  npcs.remove(gaps);
+  for_each_index(engine, [&](SpatialIndex& index) {
+    index.follow_removal(gaps, size_before);
+    index.prepare_for_queries();
+  });
+  engine.disorder += kDisorderOfALife * gaps.size();
   engine.leaving.clear();
-  for_each_index(engine, [](SpatialIndex& index) { index.prepare_for_queries(); });
 }
 
 void collect_waypoints(Engine& engine) {

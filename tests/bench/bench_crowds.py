@@ -8,7 +8,7 @@ import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
-from bench_routes import PROGRAMS, mirrored, read_rows, run
+from bench_routes import PROGRAMS, mirrored, read_rows, run, write_rows
 from scaling_chart import draw_chart
 
 SCENARIOS = Path(__file__).parent / "crowds"
@@ -58,6 +58,9 @@ class Bench:
             path.write_text(f"type octile\nheight {len(rows)}\nwidth {len(rows[0])}\nmap\n" + "\n".join(rows))
         return path
 
+    def field(self, side: int) -> Path:
+        return write_rows(self.scratch / f"field{side}.txt", ["." * side] * side)
+
     def tag(self, npcs: int, threads: int = 2) -> Timing:
         return ours("tag", self.city_for(npcs), threads, npcs=npcs, catchers=npcs // 20)
 
@@ -87,6 +90,9 @@ class Bench:
                                   ("alarm", 100_000, 50), ("turnover", 1000, 10_000)]:
             few, many = (ours(SCENARIOS / f"{name}.toml", ticks=ticks, npcs=count) for count in (npcs, 10 * npcs))
             print_growth(name, npcs, few, many)
+        few, many = (ours(SCENARIOS / "turnover.toml", self.field(side), ticks=500, npcs=count)
+                     for side, count in [(256, 10_000), (810, 100_000)])
+        print_growth("turnover, spread", 10_000, few, many)
         few, many = (ours("tag", self.city_for(count), npcs=count, catchers=1) for count in (100_000, MILLION))
         print_growth("one catcher", 100_000, few, many)
         few, many = (ours("tag", self.city_for(MILLION), ticks=3000, npcs=count) for count in (20, 200))
