@@ -13,6 +13,12 @@ if(PROJECT_IS_TOP_LEVEL)
   option(BUILD_TESTING "Build the tests" ON)
 endif()
 
+# Each folder as one file: that builds more quickly, and lets the tick's functions be inlined into each other.
+if(NOT DEFINED CMAKE_UNITY_BUILD AND NOT CMAKE_BUILD_TYPE STREQUAL "Debug")
+  set(CMAKE_UNITY_BUILD ON)
+endif()
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+
 include(GNUInstallDirs)
 include(server/cmake/Layers.cmake)
 find_package(PkgConfig REQUIRED)
