@@ -22,6 +22,9 @@ set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 include(GNUInstallDirs)
 include(server/cmake/Layers.cmake)
 find_package(PkgConfig REQUIRED)
+# utfcpp is headers alone, and its CMake target has another name in each version.
+find_path(NPCSIM_UTFCPP_INCLUDE_DIR utf8cpp/utf8.h REQUIRED)
+include_directories(SYSTEM ${NPCSIM_UTFCPP_INCLUDE_DIR})
 
 if(PROJECT_IS_TOP_LEVEL)
   add_subdirectory(proto)

@@ -1,4 +1,8 @@
-find_package(Protobuf REQUIRED)
+# From version 22 Protobuf needs Abseil, which only its own CMake package links. Debian's 3.21 has no such package.
+find_package(Protobuf CONFIG QUIET)
+if(NOT Protobuf_FOUND)
+  find_package(Protobuf MODULE REQUIRED)
+endif()
 
 # The generated code is a target of its own, free of our warnings, linters and unity builds.
 set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
@@ -18,4 +22,4 @@ target_compile_features(npcsim_messages PUBLIC cxx_std_20)
 target_include_directories(npcsim_messages SYSTEM PUBLIC $<BUILD_INTERFACE:${generated}>)
 target_link_libraries(npcsim_messages PUBLIC protobuf::libprotobuf-lite)
 
-npcsim_layer(proto HOT PUBLIC npcsim_messages)
+npcsim_layer(proto HOT PUBLIC npcsim_messages PRIVATE $<TARGET_NAME_IF_EXISTS:absl::log_globals>)

@@ -2,12 +2,30 @@
 #include "proto/framing.hpp"
 
 #include <google/protobuf/message_lite.h>
+#include <google/protobuf/stubs/common.h>
+
+#include <tuple>
+
+#if GOOGLE_PROTOBUF_VERSION >= 4022000
+#include <absl/log/globals.h>
+#else
 #include <google/protobuf/stubs/logging.h>
+#endif
 
 namespace npcsim::proto {
 namespace {
 
 constexpr std::size_t kLengthBytes = 4;
+
+// Protobuf would write its own complaint about a string that is not UTF-8.
+bool parse_quietly(std::string_view frame, google::protobuf::MessageLite& message) {
+#if GOOGLE_PROTOBUF_VERSION >= 4022000
+  absl::SetMinLogLevel(absl::LogSeverityAtLeast::kFatal);
+#else
+  const google::protobuf::LogSilencer silencer;
+#endif
+  return message.ParseFromArray(frame.data(), static_cast<int>(frame.size()));
+}
 
 }  // namespace
 
@@ -16,7 +34,7 @@ void append_frame(std::string& stream, const google::protobuf::MessageLite& mess
   for (int shift = 24; shift >= 0; shift -= 8) stream.push_back(static_cast<char>(length >> shift));
   const std::size_t start = stream.size();
   stream.resize(start + length);
-  message.SerializeWithCachedSizesToArray(reinterpret_cast<std::uint8_t*>(stream.data() + start));
+  std::ignore = message.SerializeWithCachedSizesToArray(reinterpret_cast<std::uint8_t*>(stream.data() + start));
 }
 
 void FrameReader::append(std::string_view bytes) {
@@ -42,11 +60,8 @@ std::optional<std::string_view> FrameReader::next() {
 bool FrameReader::next(google::protobuf::MessageLite& message) {
   const std::optional<std::string_view> frame = next();
   if (!frame) return false;
-  // Protobuf would write its own complaint about a string that is not UTF-8.
-  const google::protobuf::LogSilencer silencer;
-  if (!message.ParseFromArray(frame->data(), static_cast<int>(frame->size()))) {
-    throw ProtocolError("a frame is not a valid " + message.GetTypeName());
-  }
+  if (!parse_quietly(*frame, message))
+    throw ProtocolError("a frame is not a valid " + std::string(message.GetTypeName()));
   return true;
 }
 

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "proto/framing.hpp"
+#include "proto/terrain_runs.hpp"
 
 namespace npcsim::proto {
 namespace {
@@ -54,12 +55,35 @@ void check_states(const Scene& scene) {
   }
 }
 
+void check_enum(const Scene& scene, const NamedValue& value) {
+  require(!value.has_enumeration() || below(value.enumeration(), scene.enums_size()), "an unknown enum");
+}
+
+// The first release's servers name none.
+void add_built_in_terrains(Scene& scene) {
+  for (const bool open : {true, false}) {
+    Terrain& terrain = *scene.add_terrains();
+    terrain.set_name(open ? "ground" : "wall");
+    terrain.set_cost(1);
+    terrain.set_speed(1);
+    terrain.set_walk(open);
+    terrain.set_see(open);
+  }
+}
+
 void check_scene(const Scene& scene) {
+  require(scene.terrains_size() > kWallTerrain && scene.terrains_size() <= 256, "an impossible number of terrains");
+  for (const NamedValue& param : scene.params()) check_enum(scene, param);
+  for (const Place& place : scene.unnamed_places()) check_area(place.area());
   require(scene.tick_us() > 0, "a tick of no length");
   check_bitmap(scene.walls());
   require(scene.walls().area().x() == 0 && scene.walls().area().y() == 0, "a map that does not start at (0, 0)");
   for (const Place& place : scene.places()) check_area(place.area());
-  for (const Machine& machine : scene.machines()) check_state(scene, machine.root());
+  for (const Machine& machine : scene.machines()) {
+    check_state(scene, machine.root());
+    require(below(machine.extends(), scene.machines_size()), "an unknown machine");
+    require(machine.terrains().empty() || machine.terrains_size() == scene.terrains_size(), "a ragged view of terrain");
+  }
   check_states(scene);
   for (const Transition& transition : scene.transitions()) {
     check_state(scene, transition.from_state());
@@ -78,8 +102,25 @@ bool bit_at(const Bitmap& bitmap, std::int32_t x, std::int32_t y) {
 }
 
 void Picture::apply(Scene scene) {
+  if (scene.terrains().empty()) add_built_in_terrains(scene);
   check_scene(scene);
-  if (scene.has_walls()) {
+  const bool new_map = scene.has_walls();
+  std::vector<std::uint8_t> loaded;
+  if (new_map && !scene.terrain_runs().empty()) {
+    loaded = decode_terrain_runs(scene.terrain_runs(),
+                                 std::size_t{scene.walls().area().width()} * scene.walls().area().height());
+  }
+  const std::uint8_t highest = !new_map         ? highest_loaded_terrain_
+                               : loaded.empty() ? kWallTerrain
+                                                : std::ranges::max(loaded);
+  require(highest < scene.terrains_size(), "an unknown terrain");
+  highest_loaded_terrain_ = highest;
+  scene.clear_terrain_runs();
+  // Their numbers were the last scene's. The keyframe brings them back.
+  if (!changed_terrain_.empty()) ++ground_version_;
+  changed_terrain_.clear();
+  if (new_map) {
+    loaded_terrain_ = std::move(loaded);
     changed_ground_.clear();
     ++map_version_;
     ++ground_version_;
@@ -105,7 +146,11 @@ void Picture::apply(Snapshot snapshot) {
   check_area(snapshot.area());
   for (const Taken& taken : snapshot.taken()) check_taken(scene_, taken);
   for (const Route& route : snapshot.routes()) require(route.points_size() % 2 == 0, "half a waypoint");
-  if (snapshot.has_inspection()) check(snapshot.inspection());
+  if (snapshot.has_inspection()) {
+    Inspection& inspection = *snapshot.mutable_inspection();
+    if (inspection.states().empty()) inspection.add_states(inspection.state());  // from the first release
+    check(inspection);
+  }
 
   if (snapshot.keyframe() || snapshot.has_density()) npcs_.clear();
   const Corner corner{snapshot.area().x() << snapshot.precision(), snapshot.area().y() << snapshot.precision()};
@@ -115,12 +160,15 @@ void Picture::apply(Snapshot snapshot) {
   density_ = snapshot.has_density() ? std::optional(decode(snapshot.density())) : std::nullopt;
   if (snapshot.has_minimap()) minimap_ = decode(snapshot.minimap());
   apply_cells(snapshot);
+  apply_terrain(snapshot);
   snapshot_ = std::move(snapshot);
   has_snapshot_ = true;
 }
 
 void Picture::check(const Inspection& inspection) const {
   check_state(scene_, inspection.state());
+  for (const std::uint32_t state : inspection.states()) check_state(scene_, state);
+  for (const NamedValue& variable : inspection.variables()) check_enum(scene_, variable);
   check_bitmap(inspection.sight());
   for (const Inspection::Timer& timer : inspection.timers()) check_transition(scene_, timer.transition());
   for (const Taken& taken : inspection.taken()) check_taken(scene_, taken);
@@ -147,6 +195,21 @@ Ground Picture::ground(std::int32_t x, std::int32_t y) const {
   return bit_at(scene_.walls(), x, y) ? Ground::Wall : Ground::Open;
 }
 
+std::uint8_t Picture::terrain(std::int32_t x, std::int32_t y) const {
+  if (!has_terrain() || x < 0 || y < 0 || x >= width() || y >= height()) {
+    return ground(x, y) == Ground::Wall ? kWallTerrain : kGroundTerrain;
+  }
+  const auto cell = static_cast<std::uint32_t>(y * width() + x);
+  if (const auto changed = changed_terrain_.find(cell); changed != changed_terrain_.end()) return changed->second;
+  if (!loaded_terrain_.empty()) return loaded_terrain_[cell];
+  return bit_at(scene_.walls(), x, y) ? kWallTerrain : kGroundTerrain;
+}
+
+const Terrain& Picture::traits(std::uint8_t terrain, std::uint32_t machine) const {
+  const auto& own = scene_.machines(static_cast<int>(machine)).terrains();
+  return own.empty() ? scene_.terrains(terrain) : own[terrain];
+}
+
 const Dot* Picture::find(std::uint32_t id) const {
   const auto found = std::partition_point(npcs_.begin(), npcs_.end(), [&](const Dot& dot) { return dot.id < id; });
   return found != npcs_.end() && found->id == id ? &*found : nullptr;
@@ -167,6 +230,25 @@ void Picture::apply_cells(const Snapshot& snapshot) {
   for (const std::uint32_t cell : snapshot.cells().opened()) set(cell, Ground::Open);
   for (const std::uint32_t cell : snapshot.cells().walled()) set(cell, Ground::Wall);
   for (const std::uint32_t cell : snapshot.cells().held()) set(cell, Ground::Held);
+}
+
+void Picture::apply_terrain(const Snapshot& snapshot) {
+  if (snapshot.keyframe() && !changed_terrain_.empty()) {
+    changed_terrain_.clear();
+    ++ground_version_;
+  }
+  const CellChanges& cells = snapshot.cells();
+  require(cells.painted_size() == cells.painted_terrains_size(), "painted cells without their terrains");
+  for (int number = 0; number < cells.painted_size(); ++number) {
+    const std::uint32_t cell = cells.painted(number);
+    require(below(cell, width() * height()), "a cell that is off the map");
+    require(has_terrain() && below(cells.painted_terrains(number), scene_.terrains_size()), "an unknown terrain");
+    const auto index = static_cast<std::int32_t>(cell);
+    const auto now = static_cast<std::uint8_t>(cells.painted_terrains(number));
+    changed_terrain_.erase(cell);
+    if (terrain(index % width(), index / width()) != now) changed_terrain_[cell] = now;
+    ++ground_version_;
+  }
 }
 
 Heat Picture::decode(const Density& density) const {

@@ -2,7 +2,7 @@ find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
 
 # In the order in which data flows; a layer uses only those before it.
-set(layers core fsm nav lang program sim script load api)
+set(layers core os fsm nav lang program sim script load api)
 # Another project that includes this one wants the library alone.
 if(PROJECT_IS_TOP_LEVEL)
   list(APPEND layers inspect replay verify net cli)

@@ -1,9 +1,9 @@
 find_package(GTest REQUIRED)
 
-# npcsim_tests(NAME [THREADED] [LINK libraries...]) makes NAME_tests from the current folder, as one CTest test.
-# THREADED tests are run again under ThreadSanitizer.
+# npcsim_tests(NAME [THREADED | THREADED_FILTER pattern] [LINK libraries...]) makes NAME_tests from the current folder, as one CTest test.
+# THREADED suites, or the tests that match the pattern, are run again under ThreadSanitizer.
 function(npcsim_tests name)
-  cmake_parse_arguments(tests "THREADED" "" "LINK" ${ARGN})
+  cmake_parse_arguments(tests "THREADED" "THREADED_FILTER" "LINK" ${ARGN})
   file(GLOB sources CONFIGURE_DEPENDS *.cpp)
   add_executable(${name}_tests ${sources})
   npcsim_compile_options(${name}_tests)
@@ -17,11 +17,13 @@ function(npcsim_tests name)
   if(tests_THREADED)
     set_tests_properties(${name} PROPERTIES LABELS threaded)
     add_dependencies(threaded_tests ${name}_tests)
+  elseif(tests_THREADED_FILTER)
+    add_test(NAME ${name}.threads COMMAND ${name}_tests --gtest_brief=1 --gtest_filter=${tests_THREADED_FILTER})
+    set_tests_properties(${name}.threads PROPERTIES TIMEOUT 600 LABELS threaded)
+    add_dependencies(threaded_tests ${name}_tests)
   endif()
 endfunction()
 add_custom_target(threaded_tests)
-# Each suite that pins results adds a target that writes them anew.
-add_custom_target(refreeze)
 
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(suite ${suites})

@@ -1,4 +1,4 @@
-// Dear ImGui 1.86 sees only the state of each button and key at the start of a frame. So events are handed over a few
+// Dear ImGui sees only the state of each button and key at the start of a frame. So events are handed over a few
 // at a time, and even the quickest click or keystroke lasts a frame.
 #include "window.hpp"
 
@@ -9,13 +9,13 @@
 #include <stdexcept>
 #include <utility>
 
-#include "ui/key_codes.hpp"
+#include "draw/imgui_versions.hpp"
 #include "x11_scale.hpp"
 
 namespace npcsim::viewer {
 namespace {
 
-constexpr std::array<std::pair<SDL_Keycode, int>, 21> kNamedKeys = {{
+constexpr std::array<std::pair<SDL_Keycode, ImGuiKey>, 21> kNamedKeys = {{
     {SDLK_TAB, ImGuiKey_Tab},
     {SDLK_LEFT, ImGuiKey_LeftArrow},
     {SDLK_RIGHT, ImGuiKey_RightArrow},
@@ -38,7 +38,7 @@ constexpr std::array<std::pair<SDL_Keycode, int>, 21> kNamedKeys = {{
     {SDLK_F1, kKeyHelp},
     {SDLK_HELP, kKeyHelp},
 }};
-constexpr std::array<std::pair<SDL_Scancode, int>, 4> kPlacedKeys = {{
+constexpr std::array<std::pair<SDL_Scancode, ImGuiKey>, 4> kPlacedKeys = {{
     {SDL_SCANCODE_W, kKeyNorth},
     {SDL_SCANCODE_A, kKeyWest},
     {SDL_SCANCODE_S, kKeySouth},
@@ -84,17 +84,19 @@ bool release_is_next() {
 }
 
 // True if ImGui can tell the difference.
-bool take_key(const SDL_KeyboardEvent& event) {
-  ImGuiIO& io = ImGui::GetIO();
-  io.KeyCtrl = (event.keysym.mod & KMOD_CTRL) != 0;
-  io.KeyShift = (event.keysym.mod & KMOD_SHIFT) != 0;
+bool take_key(const SDL_KeyboardEvent& event, std::set<int>& held) {
+  give_modifiers((event.keysym.mod & KMOD_CTRL) != 0, (event.keysym.mod & KMOD_SHIFT) != 0);
   const bool down = event.type == SDL_KEYDOWN;
   bool changed = false;
+  const auto give = [&](ImGuiKey key) {
+    changed |= down ? held.insert(key).second : held.erase(key) > 0;
+    give_key(key, down);
+  };
   for (const auto& [name, key] : kNamedKeys) {
-    if (name == event.keysym.sym) changed |= std::exchange(io.KeysDown[key], down) != down;
+    if (name == event.keysym.sym) give(key);
   }
   for (const auto& [place, key] : kPlacedKeys) {
-    if (place == event.keysym.scancode) changed |= std::exchange(io.KeysDown[key], down) != down;
+    if (place == event.keysym.scancode) give(key);
   }
   return changed;
 }
@@ -128,8 +130,7 @@ bool Window::take_input() {
   if (frames_to_hold_ > 0) return true;
   bool any = false;
   for (SDL_Event event; frames_to_hold_ == 0 && SDL_PollEvent(&event) != 0; any = true) frames_to_hold_ = take(event);
-  const ImGuiIO& io = ImGui::GetIO();
-  return any || std::count(std::begin(io.KeysDown), std::end(io.KeysDown), true) > 0;
+  return any || !held_keys_.empty();
 }
 
 // Gives the number of frames that must pass before the next event.
@@ -139,32 +140,29 @@ int Window::take(const SDL_Event& event) {
   switch (event.type) {
     case SDL_QUIT: closed_ = true; return 1;
     case SDL_MOUSEMOTION: move_pointer(event.motion.x, event.motion.y); return release_is_next() ? 1 : 0;
-    case SDL_MOUSEWHEEL:
-      io.MouseWheel += event.wheel.preciseY;
-      io.MouseWheelH -= event.wheel.preciseX;
-      return 0;
+    case SDL_MOUSEWHEEL: give_wheel({-event.wheel.preciseX, event.wheel.preciseY}); return 0;
     case SDL_MOUSEBUTTONDOWN:
     case SDL_MOUSEBUTTONUP: {
       constexpr std::array kButtons = {ImGuiMouseButton_Left, ImGuiMouseButton_Middle, ImGuiMouseButton_Right};
       if (event.button.button < SDL_BUTTON_LEFT || event.button.button > SDL_BUTTON_RIGHT) return 0;
       move_pointer(event.button.x, event.button.y);
-      io.MouseDown[kButtons[event.button.button - SDL_BUTTON_LEFT]] = event.type == SDL_MOUSEBUTTONDOWN;
+      give_button(kButtons[event.button.button - SDL_BUTTON_LEFT], event.type == SDL_MOUSEBUTTONDOWN);
       return 2;
     }
     case SDL_KEYDOWN:
       closed_ |= event.key.keysym.sym == SDLK_q && (event.key.keysym.mod & KMOD_CTRL) != 0;
-      return take_key(event.key) ? 1 : 0;
-    case SDL_KEYUP: return take_key(event.key) ? 1 : 0;
+      return take_key(event.key, held_keys_) ? 1 : 0;
+    case SDL_KEYUP: return take_key(event.key, held_keys_) ? 1 : 0;
     case SDL_TEXTINPUT: io.AddInputCharactersUTF8(event.text.text); return io.WantTextInput ? 1 : kFramesToFocus;
     case SDL_WINDOWEVENT:
-      if (event.window.event == SDL_WINDOWEVENT_LEAVE && !ImGui::IsAnyMouseDown()) io.MousePos = {-FLT_MAX, -FLT_MAX};
+      if (event.window.event == SDL_WINDOWEVENT_LEAVE && !ImGui::IsAnyMouseDown()) give_pointer({-FLT_MAX, -FLT_MAX});
       return 0;
     default: return 0;
   }
 }
 
 void Window::move_pointer(int x, int y) const {
-  ImGui::GetIO().MousePos = {static_cast<float>(x * pixels_per_unit()), static_cast<float>(y * pixels_per_unit())};
+  give_pointer({static_cast<float>(x * pixels_per_unit()), static_cast<float>(y * pixels_per_unit())});
 }
 
 bool Window::minimized() const { return (SDL_GetWindowFlags(window_) & SDL_WINDOW_MINIMIZED) != 0; }

@@ -4,6 +4,7 @@
 #include <array>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 
 #include "draw/canvas.hpp"
@@ -46,6 +47,7 @@ class Window {
   Box texture_size_;
   std::array<SDL_Cursor*, 3> cursors_{};
   std::string title_;
+  std::set<int> held_keys_;
   int frames_to_hold_ = 0;
   bool closed_ = false;
 };

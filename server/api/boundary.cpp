@@ -35,6 +35,8 @@ Datum to_datum(Value value) {
     case Type::Duration: return std::chrono::microseconds(value.bits);
     case Type::Boolean: return value.is_true();
     case Type::Point: return Vec2{to_double(unpack_point(value.bits).x), to_double(unpack_point(value.bits).y)};
+    case Type::Enum:
+      throw Error(fmt::format("'{}' is a name, which a Datum cannot hold; use get_name or evaluate_name", value.name));
     case Type::Npc: break;
   }
   return value.is_nil() ? Datum() : Npc{static_cast<NpcId>(value.bits)};

@@ -74,6 +74,10 @@ void Machine::set_initial(std::string_view path) {
   reporting_errors([&] { machine.set_initial(machine.state(key).parent.value_or(fsm::kRoot), key); });
 }
 
+void Machine::set_parallel(std::string_view path, bool parallel) {
+  parts_->machine.behaviour(key_of(parts_->machine, path)).parallel = parallel;
+}
+
 std::vector<Transition> Machine::transitions(std::string_view from) const {
   const fsm::Machine& machine = parts_->machine;
   std::vector<Transition> found;
@@ -110,7 +114,7 @@ std::vector<Transition> Machine::disconnect(std::string_view path) {
 
 void Machine::set_block(std::string_view path, Block block, std::string code) {
   fsm::Machine& machine = parts_->machine;
-  fsm::Behaviour& behaviour = machine.behaviour(key_of(machine, path));
+  fsm::StateActivity& behaviour = machine.behaviour(key_of(machine, path));
   const auto named = [&](const char* key) {
     return api::code_from(fmt::format("{} {}", full_name(machine, path), key), std::move(code));
   };
@@ -127,12 +131,29 @@ void Machine::set_variable(std::string name, std::string expression) {
   SourceText value = api::code_from(origin, std::move(expression));
   const auto is_named = [&](const program::Definition& variable) { return variable.name.text == name; };
   if (name == "speed" || name == "think_every") {
-    (name == "speed" ? settings.speed : settings.think_every) = std::move(value);
+    settings.fields[name] = std::move(value);
   } else if (const auto known = std::ranges::find_if(settings.vars, is_named); known != settings.vars.end()) {
     known->value = std::move(value);
   } else {
     settings.vars.push_back({api::code_from(origin, std::move(name)), std::move(value)});
   }
+}
+
+void Machine::set_claim(std::string_view path, std::string expression) {
+  fsm::Machine& machine = parts_->machine;
+  machine.behaviour(key_of(machine, path)).claim =
+      api::code_from(full_name(machine, path) + " claim", std::move(expression));
+}
+
+void Machine::set_capacity(std::string expression) {
+  parts_->settings.fields["capacity"] = api::code_from(parts_->machine.name() + " capacity", std::move(expression));
+}
+
+std::vector<std::string> Machine::current_states() const {
+  const fsm::Machine::Configuration keys = parts_->machine.configuration();
+  std::vector<std::string> paths(keys.size());
+  std::ranges::transform(keys, paths.begin(), [&](fsm::StateKey key) { return parts_->machine.path(key); });
+  return paths;
 }
 
 std::string Machine::current() const { return parts_->machine.path(parts_->machine.current()); }
@@ -143,20 +164,32 @@ std::string Machine::output(std::string_view event) const {
 std::string Machine::take(std::string_view event) { return parts_->machine.path(parts_->machine.take(event)); }
 
 struct Batch::Parts {
-  explicit Parts(const fsm::Machine& source) : machine(source), batch({&machine, 1}) {}
+  explicit Parts(const fsm::Machine& source) : machine(source), batch({&machine, 1}), names(batch.state_count()) {
+    for (StateId number = 0; std::string & name : names) {
+      for (const StateId state : batch.states_of(number++)) {
+        if (!name.empty()) name += ' ';
+        name += batch.table().state(state).path;
+      }
+    }
+  }
+
+  StateId id_of(std::string_view path) const {
+    return batch.table().find_state(full_name(machine, machine.path(key_of(machine, path)))).value();
+  }
+
+  void require(StateId state) const {
+    if (state >= names.size()) throw Error(fmt::format("there is no state number {}", state));
+  }
 
   fsm::Machine machine;
   fsm::Batch batch;
+  std::vector<std::string> names;  // by the batch's numbers
 };
 
 Batch::Batch(const Machine& machine)
     : parts_(reporting_errors([&] { return std::make_shared<const Parts>(machine.parts_->machine); })) {}
 
-StateId Batch::state(std::string_view path) const {
-  const fsm::Machine& machine = parts_->machine;
-  const std::string innermost = machine.path(machine.innermost(key_of(machine, path)));
-  return parts_->batch.table().find_state(full_name(machine, innermost)).value();
-}
+StateId Batch::state(std::string_view path) const { return parts_->batch.entering(parts_->id_of(path)); }
 
 EventId Batch::event(std::string_view name) const {
   const fsm::Table& table = parts_->batch.table();
@@ -165,7 +198,17 @@ EventId Batch::event(std::string_view name) const {
                           suggestion(name, table.events())));
 }
 
-const std::string& Batch::state_name(StateId state) const { return api::row_of(parts_->batch.table(), state).path; }
+const std::string& Batch::state_name(StateId state) const {
+  parts_->require(state);
+  return parts_->names[state];
+}
+
+bool Batch::is_in(StateId state, std::string_view path) const {
+  parts_->require(state);
+  const StateId outer = parts_->id_of(path);
+  return std::ranges::any_of(parts_->batch.states_of(state),
+                             [&](StateId inner) { return parts_->batch.table().holds(outer, inner); });
+}
 
 void Batch::step(std::span<StateId> states, std::span<const EventId> events) const {
   if (states.size() != events.size()) {

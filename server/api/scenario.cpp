@@ -6,9 +6,10 @@
 #include <set>
 
 #include "boundary.hpp"
+#include "core/text.hpp"
 #include "load/loader.hpp"
-#include "sim/actor.hpp"
 #include "sim/extension.hpp"
+#include "sim/npc/actor.hpp"
 
 namespace npcsim {
 namespace {
@@ -22,12 +23,21 @@ class NativeExtension final : public sim::Extension {
 
   Value call(sim::Actor& actor, std::uint32_t function, std::span<const Value> arguments) override {
     const auto& [name, body] = (*functions_)[function];
-    arguments_.resize(arguments.size());
-    std::ranges::transform(arguments, arguments_.begin(), api::to_datum);
-    NativeCall call{.tick = actor.tick(), .arguments = arguments_};
+    arguments_.assign(arguments.size(), {});
+    names_.assign(arguments.size(), std::nullopt);
+    for (std::size_t at = 0; at < arguments.size(); ++at) {
+      if (arguments[at].type == Type::Enum) {
+        names_[at] = arguments[at].name;
+      } else {
+        arguments_[at] = api::to_datum(arguments[at]);
+      }
+    }
+    std::optional<std::string> named_result;
+    NativeCall call{.tick = actor.tick(), .arguments = arguments_, .names = names_, .named_result = &named_result};
     if (actor.self() != sim::kNil) call.npc = actor.id_of(actor.self());
     try {
-      return api::to_value(body(call));
+      const Datum result = body(call);
+      return named_result && result == Datum() ? Value::named(*named_result) : api::to_value(result);
     } catch (const std::exception& failure) {
       throw InputError(fmt::format("'{}' failed: {}", name, failure.what()));
     } catch (...) {
@@ -38,6 +48,7 @@ class NativeExtension final : public sim::Extension {
  private:
   std::shared_ptr<const NamedFunctions> functions_;
   std::vector<Datum> arguments_;
+  std::vector<std::optional<std::string>> names_;
 };
 
 load::Natives natives_of(const std::map<std::string, NativeFunction>& functions) {
@@ -97,6 +108,22 @@ const std::string& Scenario::state_name(StateId state) const {
 
 bool Scenario::holds(StateId outer, StateId inner) const {
   return inner >= outer && inner < api::row_of(parts_->program->table(), outer).end;
+}
+
+std::vector<std::string> Scenario::enum_values(std::string_view name) const {
+  const auto& enums = parts_->program->symbols.enums;
+  if (const std::optional<std::uint32_t> number = enums.find(name)) return enums[*number].values;
+  throw Error(fmt::format("no enum is called '{}'{}", name, suggestion(name, enums.names())));
+}
+
+std::vector<std::string> Scenario::warnings() const {
+  std::vector<Diagnostic> found = parts_->program->scenario.warnings;
+  sort_diagnostics(found);
+  std::vector<std::string> lines(found.size());
+  std::ranges::transform(found, lines.begin(), [](const Diagnostic& warning) {
+    return fmt::format("{}: {}", to_string(warning.where), warning.message);
+  });
+  return lines;
 }
 
 }  // namespace npcsim

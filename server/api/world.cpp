@@ -6,9 +6,18 @@
 
 #include "boundary.hpp"
 #include "core/text.hpp"
+#include "sim/pending_commands.hpp"
 #include "sim/world.hpp"
 
 namespace npcsim {
+namespace {
+
+std::string name_in(const Value& value, std::string_view asked) {
+  if (value.type == Type::Enum) return value.name;
+  throw Error(fmt::format("'{}' is {}, not the value of an enum", asked, describe(value.type)));
+}
+
+}  // namespace
 
 struct World::Parts {
   static constexpr unsigned kMaxThreads = 1024;
@@ -25,18 +34,39 @@ struct World::Parts {
     Parts& parts_;
   };
 
-  void check(const sim::Command& command) const {
-    if (const std::optional<std::string> refusal = world.refusal(command)) throw Error(*refusal);
-  }
   void queue(sim::Command command) {
-    check(command);
-    commands.push_back(std::move(command));
+    if (const std::optional<std::string> refusal = pending.add(world, std::move(command))) throw Error(*refusal);
   }
-  bool is_unborn(NpcId npc) const { return npc >= world.next_id() && npc - world.next_id() < spawns; }
+
+  std::size_t index_of(NpcId npc) const {
+    if (const std::optional<std::size_t> index = world.find(npc)) return *index;
+    throw Error(fmt::format("there is no NPC {}", npc));
+  }
+
+  Value variable_of(NpcId npc, std::string_view variable) const {
+    const std::optional<sim::NpcReport> report = world.report(npc);
+    if (!report) throw Error(fmt::format("there is no NPC {}", npc));
+    std::vector<std::string> known;
+    for (const sim::NamedValue& field : report->values) {
+      if (field.name == variable) return field.value;
+      known.push_back(field.name);
+    }
+    throw Error(fmt::format("NPC {} has no variable '{}'{}", npc, variable, suggestion(variable, known)));
+  }
+
+  Value ask(std::string_view expression, std::optional<NpcId> npc = {}) {
+    const program::Program& program = *world.program();
+    std::optional<StateId> machine;
+    if (npc) machine = program.table().root(program.table().state(world.npcs().state[index_of(*npc)]).machine);
+    const Busy while_asking(*this);
+    return api::reporting_errors([&] {
+      const SourceText text = api::code_from("expression", std::string(expression));
+      return world.evaluate(program::compile_question(program, text, machine), npc.value_or(kNoNpc));
+    });
+  }
 
   sim::World world;
-  std::vector<sim::Command> commands;
-  NpcId spawns = 0;  // among `commands`
+  sim::PendingCommands pending{};
   bool busy = false;
 };
 
@@ -63,8 +93,7 @@ World::Parts& World::parts() const {
 void World::step() {
   Parts& own = parts();
   const Parts::Busy busy(own);
-  own.spawns = 0;
-  api::reporting_errors([&] { own.world.step(std::exchange(own.commands, {})); });
+  api::reporting_errors([&] { own.world.step(own.pending.take()); });
 }
 
 Tick World::tick() const { return parts().world.tick(); }
@@ -77,24 +106,52 @@ Npcs World::npcs() const {
 
 std::optional<std::size_t> World::find(NpcId npc) const { return parts().world.find(npc); }
 
-Datum World::get(NpcId npc, std::string_view variable) const {
-  const std::optional<sim::NpcReport> report = parts().world.report(npc);
-  if (!report) throw Error(fmt::format("there is no NPC {}", npc));
-  std::vector<std::string> known;
-  for (const sim::NamedValue& field : report->values) {
-    if (field.name == variable) return api::to_datum(field.value);
-    known.push_back(field.name);
-  }
-  throw Error(fmt::format("NPC {} has no variable '{}'{}", npc, variable, suggestion(variable, known)));
+std::vector<StateId> World::states(NpcId npc) const {
+  const Parts& own = parts();
+  std::vector<StateId> found;
+  own.world.for_each_innermost(own.index_of(npc), [&](StateId state) { found.push_back(state); });
+  return found;
 }
 
-Datum World::evaluate(std::string_view expression) const {
-  Parts& own = parts();
-  const Parts::Busy busy(own);
-  return api::reporting_errors([&] {
-    const SourceText text = api::code_from("expression", std::string(expression));
-    return api::to_datum(own.world.evaluate(program::compile_question(*own.world.program(), text)));
-  });
+std::optional<NpcId> World::claimed(NpcId npc) const {
+  const Parts& own = parts();
+  if (own.world.program()->machine_of(own.world.npcs().state[own.index_of(npc)]).claims == 0) return std::nullopt;
+  // The report lists it after the variables, one of which may have the same name.
+  Value held;
+  for (const sim::NamedValue& field : own.world.report(npc).value_or(sim::NpcReport{}).values) {
+    if (field.name == "claimed") held = field.value;
+  }
+  return held.is_nil() ? std::nullopt : std::optional(static_cast<NpcId>(held.bits));
+}
+
+Datum World::get(NpcId npc, std::string_view variable) const {
+  return api::to_datum(parts().variable_of(npc, variable));
+}
+Datum World::evaluate(std::string_view expression) const { return api::to_datum(parts().ask(expression)); }
+
+Datum World::evaluate_for(NpcId npc, std::string_view expression) const {
+  return api::to_datum(parts().ask(expression, npc));
+}
+
+std::string World::get_name(NpcId npc, std::string_view variable) const {
+  return name_in(parts().variable_of(npc, variable), variable);
+}
+
+std::string World::evaluate_name(std::string_view expression) const {
+  return name_in(parts().ask(expression), expression);
+}
+
+std::string World::terrain(Vec2 place) const {
+  const sim::World& world = parts().world;
+  const Cell cell = cell_of(api::to_point(place));
+  if (!world.walls().contains(cell)) throw Error(fmt::format("cell ({}, {}) is off the map", cell.x, cell.y));
+  return world.program()->scenario.map->terrains[world.ground().terrain(cell)].name;
+}
+
+std::vector<Emitted> World::emitted() const {
+  std::vector<Emitted> all;
+  for (const auto& [npc, name, value] : parts().world.emissions()) all.push_back({npc, name, to_double(value)});
+  return all;
 }
 
 std::vector<std::string> World::printed() const {
@@ -106,21 +163,13 @@ std::vector<std::string> World::printed() const {
 NpcId World::spawn(std::string_view state, Vec2 place) {
   Parts& own = parts();
   own.queue(sim::SpawnNpc{std::string(state), api::to_point(place)});
-  return own.world.next_id() + own.spawns++;
+  return own.pending.newest_npc(own.world);
 }
 
-void World::remove(NpcId npc) {
-  Parts& own = parts();
-  if (!own.is_unborn(npc)) own.check(sim::RemoveNpc{npc});
-  own.commands.emplace_back(sim::RemoveNpc{npc});
-}
+void World::remove(NpcId npc) { parts().queue(sim::RemoveNpc{npc}); }
 
 void World::send(NpcId npc, std::string_view event, double value) {
-  Parts& own = parts();
-  sim::SendEvent command{npc, std::string(event), api::to_number(value)};
-  // The engine does not know an unborn NPC yet, so only the event can be checked.
-  own.check(own.is_unborn(npc) ? sim::SendEvent{"any", command.event} : command);
-  own.commands.emplace_back(std::move(command));
+  parts().queue(sim::SendEvent{npc, std::string(event), api::to_number(value)});
 }
 
 void World::send_all(std::string_view selector, std::string_view event, double value) {
@@ -128,13 +177,23 @@ void World::send_all(std::string_view selector, std::string_view event, double v
 }
 
 void World::set(NpcId npc, std::string_view variable, const Datum& value) {
-  Parts& own = parts();
-  if (own.is_unborn(npc)) throw Error(fmt::format("NPC {} has no variables until the next step has spawned it", npc));
-  own.queue(sim::SetVariable{npc, std::string(variable), api::to_value(value)});
+  parts().queue(sim::SetVariable{npc, std::string(variable), api::to_value(value)});
 }
 
 void World::set_world(std::string_view variable, const Datum& value) {
   parts().queue(sim::SetWorldVariable{std::string(variable), api::to_value(value)});
+}
+
+void World::set_name(NpcId npc, std::string_view variable, std::string_view name) {
+  parts().queue(sim::SetVariable{npc, std::string(variable), Value::named(name)});
+}
+
+void World::set_world_name(std::string_view variable, std::string_view name) {
+  parts().queue(sim::SetWorldVariable{std::string(variable), Value::named(name)});
+}
+
+void World::set_terrain(Vec2 place, std::string_view name) {
+  parts().queue(sim::SetTerrain{cell_of(api::to_point(place)), std::string(name)});
 }
 
 }  // namespace npcsim

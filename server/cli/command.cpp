@@ -3,7 +3,7 @@
 
 namespace npcsim::cli {
 
-// Each is defined in its NAME_command.cpp.
+// Each is defined in commands/NAME.cpp.
 std::unique_ptr<Command> make_init_command();
 std::unique_ptr<Command> make_check_command();
 std::unique_ptr<Command> make_graph_command();

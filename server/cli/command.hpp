@@ -1,4 +1,4 @@
-// What each NAME_command.cpp implements, and the list of them all.
+// What each commands/NAME.cpp implements, and the list of them all.
 #pragma once
 
 #include <cstdint>
@@ -6,7 +6,7 @@
 #include <span>
 #include <string_view>
 
-#include "cli/usage.hpp"
+#include "cli/args/usage.hpp"
 
 namespace npcsim::cli {
 

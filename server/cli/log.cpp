@@ -3,21 +3,32 @@
 
 #include <spdlog/logger.h>
 #include <spdlog/sinks/ansicolor_sink.h>
+#include <unistd.h>
 
 #include <cstdio>
 #include <mutex>
+#include <optional>
 
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "os/background_writer.hpp"
+#include "os/file.hpp"
 
 namespace npcsim::cli {
 namespace {
 
+constexpr const char* kLogPattern = "%Y-%m-%d %H:%M:%S.%e %^%l%$: %v";
+constexpr std::size_t kMaxUnreadLogBytes = std::size_t{4} << 20;
+constexpr std::chrono::milliseconds kLogReaderPatience{300};
+
 struct Console {
-  Console() { logger.set_pattern("%Y-%m-%d %H:%M:%S.%e %^%l%$: %v"); }
+  Console() { logger.set_pattern(kLogPattern); }
 
   // Nothing is left to tell of a failure to write here.
-  static void put(std::string_view text) { static_cast<void>(std::fwrite(text.data(), 1, text.size(), stderr)); }
+  void put(std::string_view text) const {
+    static_cast<void>(std::fwrite(text.data(), 1, text.size(), stream));
+    static_cast<void>(std::fflush(stream));
+  }
 
   void clear_status() {
     if (shows_status) put("\r\x1b[K");
@@ -25,6 +36,8 @@ struct Console {
   }
 
   std::mutex mutex;
+  std::optional<os::BackgroundWriter> background;
+  std::FILE* stream = stderr;  // or one that leads to `background`
   spdlog::logger logger{"npcsim", std::make_shared<spdlog::sinks::ansicolor_stderr_sink_st>()};
   bool shows_status = false;
 };
@@ -59,13 +72,32 @@ void set_log_level(const std::string& name) {
 void write_standard_error(std::string_view text) {
   const std::scoped_lock lock(console().mutex);
   console().clear_status();
-  Console::put(text);
+  console().put(text);
+}
+
+void stop_waiting_for_log_reader() {
+  if (os::is_regular_file("/dev/stderr")) return;  // which has no reader, and should be whole even after a kill
+  const std::scoped_lock lock(console().mutex);
+  const auto write = [](void* writer, const char* bytes, std::size_t size) {
+    static_cast<os::BackgroundWriter*>(writer)->write({bytes, size});
+    return static_cast<ssize_t>(size);
+  };
+  console().stream =
+      fopencookie(&console().background.emplace(STDERR_FILENO, kMaxUnreadLogBytes), "w", {.write = write});
+  const bool coloured = spdlog::sinks::ansicolor_stderr_sink_st().should_color();
+  console().logger.sinks() = {std::make_shared<spdlog::sinks::ansicolor_sink<spdlog::details::console_nullmutex>>(
+      console().stream, coloured ? spdlog::color_mode::always : spdlog::color_mode::never)};
+  console().logger.set_pattern(kLogPattern);
+}
+
+void flush_log() {
+  if (console().background) console().background->wait_until_written(kLogReaderPatience);
 }
 
 void show_status_line(std::string_view line) {
   const std::scoped_lock lock(console().mutex);
   console().clear_status();
-  Console::put(line);
+  console().put(line);
   console().shows_status = !line.empty();
 }
 

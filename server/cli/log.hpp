@@ -18,6 +18,11 @@ void set_log_level(const std::string& name);
 // As it is, whatever the log's level: for diagnostics and timings.
 void write_standard_error(std::string_view text);
 
+// From now on no call here waits for standard error's reader. If that falls megabytes behind, lines are left out.
+void stop_waiting_for_log_reader();
+// Gives the reader a moment to take what is still waiting.
+void flush_log();
+
 // Shows a line that the next one, or any other output, replaces. An empty one clears it.
 void show_status_line(std::string_view line);
 

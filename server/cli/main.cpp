@@ -4,13 +4,13 @@
 #include <new>
 #include <span>
 
-#include "cli/help.hpp"
+#include "cli/args/help.hpp"
+#include "cli/args/parser.hpp"
 #include "cli/log.hpp"
-#include "cli/output.hpp"
-#include "cli/parser.hpp"
-#include "cli/signals.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "os/output.hpp"
+#include "os/signals.hpp"
 
 namespace npcsim::cli {
 namespace {
@@ -25,7 +25,7 @@ const CommandEntry& find_command(const std::string& name) {
 }
 
 Exit answer(std::string_view text) {
-  standard_output().write(text);
+  os::standard_output().write(text);
   return Exit::Ok;
 }
 
@@ -50,8 +50,8 @@ template <class Action>
 Exit reporting_errors(const Action& action) {
   try {
     return action();
-  } catch (const Interrupted& interrupted) {
-    end_by_signal(interrupted.signal);
+  } catch (const os::Interrupted& interrupted) {
+    os::end_by_signal(interrupted.signal);
   } catch (const InputError& error) {
     for (const Diagnostic& diagnostic : error.diagnostics()) {
       write_standard_error((diagnostic.where.file ? "" : "npcsim: ") + to_string(diagnostic) + '\n');
@@ -65,17 +65,19 @@ Exit reporting_errors(const Action& action) {
 }
 
 Exit run_program(std::span<char*> arguments) {
-  reserve_standard_streams();
-  install_signal_handlers();
+  os::reserve_standard_streams();
+  os::install_signal_handlers();
   const Exit status = reporting_errors([&] {
     const std::vector<std::string> words(arguments.begin(), arguments.end());
     return dispatch(words);
   });
   // What was printed before a failure is still due, and a failure to deliver it overrides success.
-  return reporting_errors([&] {
-    standard_output().flush();
+  const Exit final_status = reporting_errors([&] {
+    os::standard_output().flush();
     return status;
   });
+  flush_log();
+  return final_status;
 }
 
 }  // namespace

@@ -1,10 +1,11 @@
 #include "core/error.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <tuple>
 #include <utility>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "core/text.hpp"
 
@@ -37,9 +38,15 @@ std::string excerpt(const Location& where) {
 }
 
 std::string render_all(const std::vector<Diagnostic>& diagnostics) {
-  std::string text;
-  for (const Diagnostic& diagnostic : diagnostics) text += (text.empty() ? "" : "\n") + to_string(diagnostic);
-  return text;
+  std::vector<std::string> lines;
+  lines.reserve(diagnostics.size());
+  for (const Diagnostic& diagnostic : diagnostics) lines.push_back(to_string(diagnostic));
+  return fmt::to_string(fmt::join(lines, "\n"));
+}
+
+Diagnostic with_both_places(Location where, std::string message) {
+  if (const auto via = std::exchange(where.via, nullptr)) message += fmt::format(" ({})", *via);
+  return {std::move(where), std::move(message)};
 }
 
 std::string with_moment(const std::string& cause, Tick tick, NpcId npc, const std::string& state) {
@@ -62,14 +69,19 @@ void sort_diagnostics(std::vector<Diagnostic>& diagnostics) {
     return std::tuple(path, entry.where.line, entry.where.column, std::string_view(entry.message));
   };
   std::ranges::sort(diagnostics, {}, key);
-  diagnostics.erase(std::ranges::unique(diagnostics, {}, key).begin(), diagnostics.end());
+  // A mistake that a machine has itself is not listed again for each that inherits it.
+  const auto repeats = [&](const Diagnostic& first, const Diagnostic& later) {
+    return to_string(first.where) == to_string(later.where) &&
+           (first.message == later.message || later.message.starts_with(first.message + " (inherited by "));
+  };
+  diagnostics.erase(std::unique(diagnostics.begin(), diagnostics.end(), repeats), diagnostics.end());
 }
 
 InputError::InputError(std::vector<Diagnostic> diagnostics)
     : std::runtime_error(render_all(diagnostics)), diagnostics_(std::move(diagnostics)) {}
 
 InputError::InputError(Location where, std::string message)
-    : InputError(std::vector<Diagnostic>{{std::move(where), std::move(message)}}) {}
+    : InputError(std::vector<Diagnostic>{with_both_places(std::move(where), std::move(message))}) {}
 
 InputError::InputError(std::string message) : InputError(Location{}, std::move(message)) {}
 
@@ -77,7 +89,7 @@ RunError::RunError(Location where, const std::string& cause, Tick at_tick, NpcId
     : InputError(std::move(where), with_moment(cause, at_tick, of_npc, state)), tick(at_tick), npc(of_npc) {}
 
 void Diagnostics::error(Location where, std::string message) {
-  if (errors_.size() < kMaxErrors) errors_.push_back({std::move(where), std::move(message)});
+  if (errors_.size() < kMaxErrors) errors_.push_back(with_both_places(std::move(where), std::move(message)));
   if (errors_.size() == kMaxErrors) throw_if_any();
 }
 

@@ -26,7 +26,7 @@ constexpr std::uint64_t hash_text(std::string_view text) {
 }
 
 // Separate streams keep the engine's own draws from shifting those of a scenario's code.
-enum class Stream : std::uint8_t { Code, SpawnCell, FirstThink };
+enum class Stream : std::uint8_t { Code, SpawnCell, FirstThink, Claim };
 
 constexpr std::uint64_t draw_bits(std::uint64_t seed, Stream stream, std::uint32_t npc, std::uint32_t tick,
                                   std::uint32_t draws) {

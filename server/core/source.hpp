@@ -18,6 +18,8 @@ struct Location {
   std::shared_ptr<const SourceFile> file;
   int line = 0;
   int column = 0;
+  // For text that is used away from where it is written: "inherited by 'archer' at ...". Errors add it to their cause.
+  std::shared_ptr<const std::string> via = nullptr;
 };
 
 // "file:line:column", as far as it is known.

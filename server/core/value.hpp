@@ -12,10 +12,12 @@
 
 namespace npcsim {
 
-// `nil` is the Npc that is nobody.
-enum class Type : std::uint8_t { Number, Duration, Boolean, Point, Npc };
+// `nil` is the Npc that is nobody. An Enum is a name: a value of [enums], or text on its way to a script.
+enum class Type : std::uint8_t { Number, Duration, Boolean, Point, Npc, Enum };
 
 inline constexpr std::int64_t kNilBits = -1;
+
+constexpr std::int64_t npc_bits(NpcId id) { return id == kNoNpc ? kNilBits : std::int64_t{id}; }
 
 constexpr std::int64_t pack_point(Point point) {
   return static_cast<std::int64_t>(
@@ -27,24 +29,29 @@ constexpr Point unpack_point(std::int64_t bits) {
 
 struct Value {
   Type type = Type::Npc;
-  std::int64_t bits = kNilBits;  // Fixed, Micros, 0 or 1, a packed point, or an NPC's id
+  std::int64_t bits = kNilBits;  // Fixed, Micros, 0 or 1, a packed point, an NPC's id, or the hash of a name
+  std::string name = {};         // an Enum's
 
-  static constexpr Value nil() { return {}; }
-  static constexpr Value number(Fixed amount) { return {Type::Number, amount}; }
-  static constexpr Value duration(Micros length) { return {Type::Duration, length}; }
-  static constexpr Value boolean(bool truth) { return {Type::Boolean, truth ? 1 : 0}; }
-  static constexpr Value point(Point where) { return {Type::Point, pack_point(where)}; }
-  static constexpr Value npc(NpcId id) { return {Type::Npc, id == kNoNpc ? kNilBits : std::int64_t{id}}; }
+  static Value nil() { return {}; }
+  static Value number(Fixed amount) { return {Type::Number, amount}; }
+  static Value duration(Micros length) { return {Type::Duration, length}; }
+  static Value boolean(bool truth) { return {Type::Boolean, truth ? 1 : 0}; }
+  static Value point(Point where) { return {Type::Point, pack_point(where)}; }
+  static Value npc(NpcId id) { return {Type::Npc, npc_bits(id)}; }
+  // Its bits follow from its name alone, so hashes, checkpoints and reloads need not know the enums.
+  static Value named(std::string_view text) {
+    return {Type::Enum, static_cast<std::int64_t>(hash_text(text)), std::string(text)};
+  }
 
-  constexpr bool is_nil() const { return type == Type::Npc && bits == kNilBits; }
-  constexpr bool is_true() const { return type == Type::Boolean ? bits != 0 : !is_nil(); }
-  friend constexpr bool operator==(Value, Value) = default;
+  bool is_nil() const { return type == Type::Npc && bits == kNilBits; }
+  bool is_true() const { return type == Type::Boolean ? bits != 0 : !is_nil(); }
+  friend bool operator==(const Value& a, const Value& b) { return a.type == b.type && a.bits == b.bits; }
 };
 
 // With its article, for messages: "a number", "an NPC".
 std::string_view describe(Type type);
 
 // "1.5", "300ms", "true", "(3.5, 4.5)", "NPC 7", "nil".
-std::string to_string(Value value);
+std::string to_string(const Value& value);
 
 }  // namespace npcsim

@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <array>
 #include <cassert>
+#include <map>
+#include <string>
 
 #include "core/error.hpp"
 
@@ -67,21 +69,71 @@ void refuse_memory_and_guards(const Machine& machine) {
 
 HWY_EXPORT(shuffle_step);
 
+// Numbers the combinations of regions' states, as transitions come upon them.
+class Batch::Combiner {
+ public:
+  Combiner(Batch& batch, std::span<const Machine> machines) : batch_(batch), machines_(machines) {
+    for (StateId id = 0; const StateRow& row : batch.table_.states()) ids_[{row.machine, row.key}] = id++;
+  }
+
+  StateId entering(StateId state) {
+    const StateRow& row = batch_.table_.state(state);
+    return number_of(row.machine, machines_[row.machine].configuration_with({&row.key, 1}));
+  }
+
+  StateId after(StateId number, const std::string& event) {
+    const std::vector<StateId> states = batch_.states_of(number);
+    Machine::Configuration before(states.size());
+    std::ranges::transform(states, before.begin(), [&](StateId state) { return batch_.table_.state(state).key; });
+    const std::size_t machine = batch_.table_.state(states.front()).machine;
+    return number_of(machine, machines_[machine].configuration_after(before, event));
+  }
+
+ private:
+  StateId number_of(std::size_t machine, const Machine::Configuration& keys) {
+    std::vector<StateId> states(keys.size());
+    std::ranges::transform(keys, states.begin(), [&](StateKey key) { return ids_.at({machine, key}); });
+    if (states.size() == 1) return states.front();
+    const auto [found, is_new] = numbers_.try_emplace(states, static_cast<StateId>(batch_.state_count_));
+    if (!is_new) return found->second;
+    ++batch_.state_count_;
+    if (batch_.state_count_ > Table::kMaxStates || batch_.state_count_ * batch_.event_count_ > Table::kMaxCells) {
+      throw InputError(machines_[machine].state(kRoot).where,
+                       "the regions of '" + machines_[machine].name() + "' combine in too many ways for a batch");
+    }
+    batch_.combinations_.push_back(std::move(states));
+    return found->second;
+  }
+
+  Batch& batch_;
+  std::span<const Machine> machines_;
+  std::map<std::pair<std::size_t, StateKey>, StateId> ids_;
+  std::map<std::vector<StateId>, StateId> numbers_;
+};
+
 Batch::Batch(std::span<const Machine> machines)
     : table_(machines), state_count_(table_.states().size()), event_count_(table_.events().size()) {
   for (const Machine& machine : machines) refuse_memory_and_guards(machine);
+  Combiner combiner(*this, machines);
+  for (StateId state = 0; state < table_.states().size(); ++state) entering_.push_back(combiner.entering(state));
   next_.reserve(state_count_ * event_count_);
   for (std::size_t state = 0; state < state_count_; ++state) {
-    const StateId current = table_.innermost(static_cast<StateId>(state));
+    const StateId current = state < entering_.size() ? entering_[state] : static_cast<StateId>(state);
+    const bool has_regions = current >= entering_.size();
     for (std::size_t event = 0; event < event_count_; ++event) {
-      const TransitionId answer = table_.answer(current, static_cast<EventId>(event));
+      const TransitionId answer = has_regions ? kNoTransition : table_.answer(current, static_cast<EventId>(event));
       const StateId target = answer == kNoTransition ? kNoState : table_.transition(answer).target;
-      next_.push_back(target == kNoState ? current : table_.innermost(target));
+      const StateId plain_next = target == kNoState ? current : entering_[target];
+      next_.push_back(has_regions ? combiner.after(current, table_.events()[event]) : plain_next);
     }
   }
   if (next_.size() > kMaxShuffledCells) return;
   next_bytes_.resize((next_.size() + 15) / 16 * 16);
   std::copy(next_.begin(), next_.end(), next_bytes_.begin());
+}
+
+std::vector<StateId> Batch::states_of(StateId number) const {
+  return number < entering_.size() ? std::vector{number} : combinations_[number - entering_.size()];
 }
 
 void Batch::step(std::span<StateId> states, std::span<const EventId> events) const {

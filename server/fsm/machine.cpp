@@ -27,7 +27,7 @@ State& Machine::edit(StateKey key) {
   return entries_[key].state;
 }
 
-Behaviour& Machine::behaviour(StateKey key) { return edit(key).behaviour; }
+StateActivity& Machine::behaviour(StateKey key) { return edit(key).behaviour; }
 
 std::vector<StateKey> Machine::states() const { return subtree(kRoot); }
 
@@ -69,14 +69,6 @@ bool Machine::holds(StateKey outer, StateKey inner) const {
   std::optional<StateKey> key = inner;
   while (key && *key != outer) key = state(*key).parent;
   return key.has_value();
-}
-
-StateKey Machine::innermost(StateKey key) const {
-  for (const State* outer = &state(key); !outer->children.empty(); outer = &state(key)) {
-    const StateKey initial = outer->initial.value_or(outer->children.front());
-    key = outer->behaviour.resume ? entries_[key].last_child.value_or(initial) : initial;
-  }
-  return key;
 }
 
 StateKey Machine::add_state(StateKey parent, std::string name, Location where) {
@@ -155,7 +147,7 @@ void Machine::remove_state(StateKey key) {
     }
   }
 
-  if (holds(key, current_)) current_ = *parent;
+  std::ranges::replace_if(current_, [&](StateKey active) { return holds(key, active); }, *parent);
   Entry& outer = entries_[*parent];
   std::erase(outer.state.children, key);
   if (outer.state.initial == key) outer.state.initial.reset();
@@ -164,31 +156,6 @@ void Machine::remove_state(StateKey key) {
     by_parent_and_name_.erase({state(inner).parent.value_or(kRoot), state(inner).name});
     entries_[inner] = {.removed = true};
   }
-}
-
-void Machine::set_current(StateKey key) {
-  current_ = innermost(key);
-  StateKey inner = current_;
-  while (const std::optional<StateKey> outer = state(inner).parent) {
-    entries_[*outer].last_child = inner;
-    inner = *outer;
-  }
-}
-
-StateKey Machine::output(std::string_view event, GuardTest holds_now) const {
-  for (std::optional<StateKey> asked = current(); asked; asked = state(*asked).parent) {
-    for (const Transition& transition : state(*asked).transitions) {
-      if (transition.trigger != Trigger::Event || transition.event != event) continue;
-      if (!transition.guard.empty() && !(holds_now && holds_now(transition.guard))) continue;
-      return transition.target ? innermost(*transition.target) : current();
-    }
-  }
-  return current();
-}
-
-StateKey Machine::take(std::string_view event, GuardTest holds_now) {
-  set_current(output(event, holds_now));
-  return current_;
 }
 
 }  // namespace npcsim::fsm

@@ -2,9 +2,11 @@
 // Guards and blocks are only text here. No edit leaves a dangling transition or drops one unasked.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -29,15 +31,21 @@ struct Transition {
   SourceText guard;
   SourceText action;
   Location where;
+  SourceText score = {};
 };
 
+inline constexpr std::array<std::string_view, 3> kShowKeys{"bar", "ring", "label"};
+
 // What a state does; none of it refers to other states.
-struct Behaviour {
+struct StateActivity {
   SourceText enter;
   SourceText exit;
   SourceText think;
   std::optional<std::uint32_t> think_function;  // an external function, called after `think`
   bool resume = false;
+  bool parallel = false;  // all its children are active at once
+  SourceText claim;
+  std::array<SourceText, kShowKeys.size()> show;
   std::optional<std::uint32_t> color;  // 0xRRGGBB
 };
 
@@ -48,7 +56,7 @@ struct State {
   std::vector<StateKey> children;
   std::optional<StateKey> initial;      // the first child unless set
   std::vector<Transition> transitions;  // tried in this order
-  Behaviour behaviour;
+  StateActivity behaviour;
 };
 
 // A transition that an edit took out, and the path of the state that had it.
@@ -68,7 +76,7 @@ class Machine {
 
   const std::string& name() const;
   const State& state(StateKey key) const;
-  Behaviour& behaviour(StateKey key);
+  StateActivity& behaviour(StateKey key);
   // Parents before their children, the root first.
   std::vector<StateKey> states() const;
   // Paths are dotted and leave out the machine's name; the root's is empty.
@@ -88,13 +96,23 @@ class Machine {
 
   // Whether `inner` is `outer` or lies inside it.
   bool holds(StateKey outer, StateKey inner) const;
-  // Where entering the state ends, going down through `resume` and `initial`.
+  // Where entering the state ends, going down through `resume` and `initial`, and into the first of regions.
   StateKey innermost(StateKey key) const;
 
-  // Always an innermost state; at first, the one that the root leads down to.
-  StateKey current() const { return innermost(current_); }
+  // The innermost state of each active region, in written order.
+  using Configuration = std::vector<StateKey>;
+  // Of a machine that is in these states, and elsewhere as if just entered. Of two that exclude each other, the later.
+  Configuration configuration_with(std::span<const StateKey> states) const;
+  // Conflicts between regions are settled as in SCXML. Without `holds_now`, guarded transitions are passed over.
+  Configuration configuration_after(const Configuration& before, std::string_view event,
+                                    GuardTest holds_now = {}) const;
+
+  Configuration configuration() const { return configuration_with(current_); }
+  // The first of those; at first, the one that the root leads down to.
+  StateKey current() const { return configuration().front(); }
+  // Regions beside the state's own stay as they are.
   void set_current(StateKey key);
-  // Where `event` would lead from the current state. Without `holds_now`, guarded transitions are passed over.
+  // What `current` would be after `event`.
   StateKey output(std::string_view event, GuardTest holds_now = {}) const;
   // Goes to that state, and returns it.
   StateKey take(std::string_view event, GuardTest holds_now = {});
@@ -110,10 +128,12 @@ class Machine {
   std::vector<StateKey> subtree(StateKey top) const;
   bool touches(StateKey top, StateKey from, const Transition& transition) const;
   std::string display_name(StateKey key) const;
+  StateKey child_to_enter(StateKey key) const;
+  void settle_in(Configuration configuration);
 
   std::vector<Entry> entries_;  // by key; keys are never reused
   std::map<std::pair<StateKey, std::string>, StateKey> by_parent_and_name_;
-  StateKey current_ = kRoot;
+  std::vector<StateKey> current_;  // as `configuration_with` takes them, so that edits may add states inside these
 };
 
 }  // namespace npcsim::fsm

@@ -20,6 +20,7 @@ Table::Table(std::span<const Machine> machines) {
                      fmt::format("{} states and {} events make a table of more than {} cells", states_.size(),
                                  event_count_, kMaxCells));
   }
+  number_regions();
   fill_cells();
 }
 
@@ -35,6 +36,7 @@ void Table::add_states(const Machine& machine, std::vector<StateId>& ids) {
     ids[key] = static_cast<StateId>(states_.size());
     StateRow row{.machine = machine_number, .key = key, .path = machine.path(key)};
     row.parent = written.parent ? ids[*written.parent] : kNoState;
+    row.parallel = written.behaviour.parallel && !written.children.empty();
     row.full_name = written.parent ? machine.name() + "." + row.path : machine.name();
     if (!state_ids_.try_emplace(row.full_name, ids[key]).second) {
       throw InputError(written.where, fmt::format("'{}' is defined twice", row.full_name));
@@ -46,7 +48,8 @@ void Table::add_states(const Machine& machine, std::vector<StateId>& ids) {
     StateRow& row = states_[ids[*key]];
     row.end =
         written.children.empty() ? static_cast<StateId>(ids[*key] + 1) : states_[ids[written.children.back()]].end;
-    if (!written.children.empty()) row.initial = ids[written.initial.value_or(written.children.front())];
+    if (written.children.empty()) continue;
+    row.initial = ids[row.parallel ? written.children.front() : written.initial.value_or(written.children.front())];
   }
 }
 
@@ -59,6 +62,7 @@ void Table::add_transitions(const Machine& machine, std::span<const StateId> ids
       if (written.target) {
         row.target = ids[*written.target];
         row.kept = kept_by(row.source, row.target);
+        row.left = left_by(row.source, row.kept, row.target);
       }
       if (written.trigger == Trigger::After || written.trigger == Trigger::Every) {
         states_[row.source].timers.push_back(static_cast<TransitionId>(transitions_.size()));
@@ -82,6 +86,47 @@ StateId Table::kept_by(StateId source, StateId target) const {
   StateId kept = states_[target].parent;
   while (kept != kNoState && !holds(kept, source)) kept = states_[kept].parent;
   return kept;
+}
+
+// One that stays inside its own region leaves the other regions alone.
+StateRange Table::left_by(StateId source, StateId kept, StateId target) const {
+  if (kept == kNoState) return {target, states_[target].end};
+  const StateId region = child_toward(kept, target);
+  if (states_[kept].parallel && holds(region, source)) return {region, states_[region].end};
+  return {static_cast<StateId>(kept + 1), states_[kept].end};
+}
+
+StateId Table::child_toward(StateId outer, StateId inner) const {
+  if (inner == outer || !holds(outer, inner)) return kNoState;
+  while (states_[inner].parent != outer) inner = states_[inner].parent;
+  return inner;
+}
+
+std::vector<Table::Share> Table::share_out(FunctionRef<std::uint32_t(StateId)> own) const {
+  std::vector<Share> shares(states_.size());
+  for (auto id = static_cast<StateId>(states_.size()); id-- > 0;) {
+    shares[id].count += own(id);
+    const StateId parent = states_[id].parent;
+    if (parent == kNoState) continue;
+    std::uint32_t& inside = shares[parent].count;
+    inside = states_[parent].parallel ? inside + shares[id].count : std::max(inside, shares[id].count);
+  }
+  for (std::size_t id = 0; id < states_.size(); ++id) {
+    std::uint32_t next = shares[id].first + own(static_cast<StateId>(id));
+    for (std::size_t child = id + 1; child < states_[id].end; child = states_[child].end) {
+      shares[child].first = next;
+      if (states_[id].parallel) next += shares[child].count;
+    }
+  }
+  return shares;
+}
+
+void Table::number_regions() {
+  const std::vector<Share> shares = share_out([&](StateId id) { return states_[id].initial == kNoState ? 1U : 0U; });
+  for (std::size_t id = 0; id < states_.size(); ++id) {
+    states_[id].region = static_cast<std::uint16_t>(shares[id].first);
+    states_[id].regions = static_cast<std::uint16_t>(shares[id].count);
+  }
 }
 
 // Each state starts from its parent's answers, and puts its own in front of them, last first.

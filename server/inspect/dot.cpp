@@ -36,7 +36,7 @@ class DotWriter {
         "  graph [fontname=Helvetica, labeljust=l, style=rounded, color=\"#90a4ae\"]\n"
         "  node [shape=box, style=\"rounded,filled\", fontname=Helvetica]\n"
         "  edge [fontname=Helvetica, fontsize=11]\n";
-    for (const Box& machine : outline.machines) write_box(machine, "  ");
+    for (const StateBox& machine : outline.machines) write_box(machine, "  ", false);
     for (const Arrow& arrow : outline.arrows) write_arrow(arrow);
     return text_ + "}\n";
   }
@@ -44,7 +44,7 @@ class DotWriter {
  private:
   bool has_children(StateId state) const { return table_.state(state).initial != kNoState; }
 
-  void write_box(const Box& box, const std::string& indent) {
+  void write_box(const StateBox& box, const std::string& indent, bool is_region) {
     const std::string_view colors = box.missed ? kMissedColors : "";
     if (box.children.empty()) {
       text_ += fmt::format("{}s{} [label={}, fillcolor=\"#{:06x}\"{}]\n", indent, box.id,
@@ -53,14 +53,18 @@ class DotWriter {
     }
     const std::string inner = indent + "  ";
     text_ += fmt::format("{}subgraph cluster_{} {{\n", indent, box.id);
-    text_ += fmt::format("{}graph [label={}{}]\n", inner, dot_label(box.label, {}), colors);
+    text_ += fmt::format("{}graph [label={}, style=\"rounded{}\"{}]\n", inner, dot_label(box.label, {}),
+                         is_region ? ",dashed" : "", colors);
     text_ += fmt::format("{}s{} [shape=point, width=0.12, fillcolor=black]\n", inner, box.id);
     if (box.has_arrows || !box.notes.empty()) {
       text_ +=
           fmt::format("{}any{} [label={}, style=\"rounded,dashed\"]\n", inner, box.id, dot_label("any", box.notes));
     }
-    for (const Box& child : box.children) write_box(child, inner);
-    text_ += fmt::format("{}s{} -> s{}\n{}}}\n", inner, box.id, box.initial, indent);
+    for (const StateBox& child : box.children) {
+      write_box(child, inner, box.parallel);
+      if (box.parallel || child.id == box.initial) text_ += fmt::format("{}s{} -> s{}\n", inner, box.id, child.id);
+    }
+    text_ += indent + "}\n";
   }
 
   void write_arrow(const Arrow& arrow) {

@@ -82,6 +82,9 @@ class LuaScanner {
     for (std::size_t at = 0; at < tokens_.size(); ++at) {
       const LuaToken& token = tokens_[at];
       (token.is_string ? scan_.strings : scan_.names).emplace(token.text);
+      const bool is_member =
+          this->token(at - 1).is(":") || (this->token(at - 1).is(".") && !this->token(at - 2).is("."));
+      if (!token.is_string && !is_member) scan_.bare_names.emplace(token.text);
       if (token.is("function") && open_.empty()) begin_function(at);
       if (token.is(",") && !open_.empty()) ++open_.back().argument;
       if (token.is_string && !open_.empty() && is_whole_argument(at)) note_argument(token, open_.back());
@@ -114,6 +117,21 @@ class LuaScanner {
            (token(at + 1).is(")") || token(at + 1).is(",")) && token(at).text.find('\\') == std::string_view::npos;
   }
 
+  // The first argument after the bracket at `at`, if it is a string.
+  std::string_view first_string(std::size_t at) const {
+    const bool is_whole = token(at + 2).is(",") || token(at + 2).is(")");
+    return token(at).is("(") && token(at + 1).is_string && is_whole ? token(at + 1).text : "";
+  }
+
+  // Of an argument that is no more than a call such as nearest("bed", 5).
+  std::string_view selector_of_choice(std::size_t at) const {
+    if (!token(at).is("nearest") && !token(at).is("nearest_visible")) return {};
+    std::size_t end = at + 1;
+    for (int depth = change_of_depth(token(end)); depth > 0 && end < tokens_.size();)
+      depth += change_of_depth(token(++end));
+    return token(end + 1).is(",") ? first_string(at + 1) : "";
+  }
+
   void note_argument(const LuaToken& literal, const Opening& call) {
     const bool is_method = token(call.at - 2).is(":");
     if (token(call.at - 2).is(".") && !token(call.at - 3).is(".")) return;
@@ -122,6 +140,9 @@ class LuaScanner {
     };
     LuaLiteral found{std::string(literal.text), {file_, literal.line, literal.column}};
     if (is("raise", 0) || is("send", 1) || is("broadcast", 2)) {
+      if (is("raise", 0)) found.own_move_of = function_;
+      if (is("send", 1)) found.receivers = selector_of_choice(call.at + 1);
+      if (is("broadcast", 2)) found.receivers = first_string(call.at);
       scan_.events.push_back(std::move(found));
     } else if (is("SetScriptName", 0) || is("set_state", 1)) {
       const bool is_own = is_method ? token(call.at - 3).is(own_npc_) && !token(call.at - 4).is(".")

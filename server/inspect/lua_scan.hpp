@@ -13,11 +13,13 @@ namespace npcsim::inspect {
 struct LuaLiteral {
   std::string text;
   Location where;
-  std::string own_move_of;  // for a state: the global function that gives it to its own NPC, if one does
+  std::string own_move_of;  // the global function that gives this state or event to its own NPC, if one does
+  std::string receivers;    // an event's selector, if it is spelt out in the call
 };
 
 struct LuaScan {
   std::set<std::string> names;
+  std::set<std::string> bare_names;  // of those, the ones that somewhere follow no dot or colon
   std::set<std::string> strings;
   std::vector<LuaLiteral> states;  // given to `set_state` and `SetScriptName`
   std::vector<LuaLiteral> events;  // given to `raise`, `send` and `broadcast`

@@ -7,6 +7,7 @@
 
 #include "core/text.hpp"
 #include "inspect/lua_scan.hpp"
+#include "program/lineage.hpp"
 
 namespace npcsim::inspect {
 namespace {
@@ -41,7 +42,11 @@ std::uint32_t tint(std::uint32_t color, std::uint32_t percent) {
 class Outliner {
  public:
   Outliner(const program::Program& program, const std::optional<Counts>& counts)
-      : program_(program), table_(program.table()), counts_(counts), scripts_(scan_scripts(program.scenario)) {
+      : program_(program),
+        table_(program.table()),
+        counts_(counts),
+        scripts_(scan_scripts(program.scenario)),
+        bases_(program::base_states(program)) {
     if (counts) most_entered_ = std::max(most_entered_, std::ranges::max(counts->entered));
   }
 
@@ -50,11 +55,12 @@ class Outliner {
   }
 
  private:
-  Box make_box(StateId id, std::vector<Arrow>& arrows) const {
+  StateBox make_box(StateId id, std::vector<Arrow>& arrows) const {
     const fsm::StateRow& row = table_.state(id);
-    Box box{.id = id, .initial = row.initial, .fill = tint(program_.states[id].color, 35)};
-    box.label = name_label(program_.scenario.machines[row.machine].state(row.key).name);
-    if (program_.states[id].history) box.label += " (resumes)";
+    StateBox box{.id = id, .initial = row.initial, .fill = tint(program_.states[id].color, 35)};
+    box.label = title_of(id);
+    box.parallel = row.parallel;
+    if (!program_.states[id].claim.empty()) box.notes.push_back("claim " + code_label(program_.states[id].claim));
     if (counts_) shade(box, counts_->entered[id]);
     add_transitions(box, arrows);
     if (program_.states[id].think_function) add_script_moves(box, arrows);
@@ -64,15 +70,28 @@ class Outliner {
     return box;
   }
 
+  std::string title_of(StateId id) const {
+    const fsm::StateRow& row = table_.state(id);
+    std::string title = name_label(program_.scenario.machines[row.machine].state(row.key).name);
+    if (StateId base = bases_[id]; base != kNoState) {
+      while (row.parent != kNoState && bases_[base] != kNoState) base = bases_[base];
+      title +=
+          fmt::format(" ({} {})", row.parent == kNoState ? "extends" : "from", name_label(program_.machine_name(base)));
+    }
+    if (row.parallel) title += " (parallel)";
+    if (program_.states[id].history) title += " (resumes)";
+    return title;
+  }
+
   // Greener with each doubling of the count.
-  void shade(Box& box, std::uint64_t entries) const {
+  void shade(StateBox& box, std::uint64_t entries) const {
     box.label += fmt::format(" ×{}", entries);
     box.missed = entries == 0;
     const auto depth = static_cast<std::uint32_t>(15 + 55 * std::bit_width(entries) / std::bit_width(most_entered_));
     box.fill = box.missed ? tint(0xE8554C, 30) : tint(0x3FAE63, depth);
   }
 
-  void add_transitions(Box& box, std::vector<Arrow>& arrows) const {
+  void add_transitions(StateBox& box, std::vector<Arrow>& arrows) const {
     const auto rows = table_.transitions();
     for (const fsm::TransitionRow& row : std::ranges::equal_range(rows, box.id, {}, &fsm::TransitionRow::source)) {
       const auto id = static_cast<TransitionId>(&row - rows.data());
@@ -85,7 +104,7 @@ class Outliner {
     }
   }
 
-  void add_script_moves(Box& box, std::vector<Arrow>& arrows) const {
+  void add_script_moves(StateBox& box, std::vector<Arrow>& arrows) const {
     const std::shared_ptr<const SourceFile>& file = program_.states[box.id].where.file;
     std::set<StateId> targets;
     for (const LuaLiteral& move : scripts_.states) {
@@ -108,6 +127,7 @@ class Outliner {
     const program::TransitionCode& code = program_.transitions[id];
     std::string label = trigger_of(id);
     if (!code.guard.empty()) label += " [" + code_label(code.guard) + "]";
+    if (!code.score.empty()) label += " score " + code_label(code.score);
     if (table_.transition(id).target == kNoState && !code.action.empty()) label += " / " + code_label(code.action);
     if (counts_) label += fmt::format(" ×{}", counts_->taken[id]);
     return label;
@@ -117,6 +137,7 @@ class Outliner {
   const fsm::Table& table_;
   std::optional<Counts> counts_;
   LuaScan scripts_;
+  std::vector<StateId> bases_;
   std::uint64_t most_entered_ = 1;
 };
 

@@ -15,19 +15,20 @@ struct Arrow {
   bool missed = false;  // counted, and never taken
 };
 
-struct Box {
+struct StateBox {
   StateId id = kNoState;
   StateId initial = kNoState;
   std::string label;
-  std::vector<std::string> notes;  // its transitions without a target
-  std::vector<Box> children;
+  std::vector<std::string> notes;  // its claim, and its transitions without a target
+  std::vector<StateBox> children;
   std::uint32_t fill = 0;  // 0xRRGGBB, pale enough for black text
   bool missed = false;     // counted, and never entered
   bool has_arrows = false;
+  bool parallel = false;
 };
 
 struct Outline {
-  std::vector<Box> machines;
+  std::vector<StateBox> machines;
   std::vector<Arrow> arrows;
 };
 

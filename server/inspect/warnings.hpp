@@ -8,7 +8,7 @@
 
 namespace npcsim::inspect {
 
-// Unreachable states, hidden transitions, events that nothing answers and unused variables, by file and line.
+// The loader's warnings, unreachable states, events that nothing answers, unused names and more, by file and line.
 std::vector<Diagnostic> find_warnings(const program::Program& program);
 
 }  // namespace npcsim::inspect

@@ -41,14 +41,16 @@ std::string advice_on_function(std::string_view unknown) {
   return look_up(unknown, {{"set_state change_state transition", "a state is left by its 'next', 'on' or 'after'"},
                            {"wait sleep delay", "code never waits, so give the state an 'after'"},
                            {"print log", "a Lua function can print, and the viewer shows every variable"},
-                           {"round", "write floor(a + 0.5)"},
-                           {"sqrt pow sin cos", "a Lua function can work that out"}});
+                           {"atan atan2", "write angle(point(x, y))"},
+                           {"ceil", "write -floor(-a)"},
+                           {"all", "only Lua has lists; code has count, sum, least and broadcast"},
+                           {"pow exp tan", "a Lua function can work that out"}});
 }
 
 std::string advice_on_arguments(std::string_view function) {
   return look_up(function, {{"go_to flee sees", "a cell is written cell(x, y)"},
                             {"distance", "it measures from this NPC, and a cell is written cell(x, y)"},
-                            {"random", "a whole number from 1 to 6 is 1 + floor(random() * 6)"},
+                            {"random", "a whole number from 1 to 6 is floor(random(1, 7))"},
                             {"broadcast", "a radius larger than the map reaches everyone"}});
 }
 

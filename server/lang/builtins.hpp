@@ -1,8 +1,12 @@
-// The built-in functions of code blocks.
+// The built-in functions as a table, made from builtin_list.hpp.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
+#include <initializer_list>
+#include <span>
+#include <string>
 #include <string_view>
 
 #include "lang/tree.hpp"
@@ -10,69 +14,125 @@
 namespace npcsim::lang {
 
 enum class Effect : std::uint8_t {
-  Pure,     // allowed in constants
-  Reads,    // the world
-  Senses,   // from an NPC's point of view
-  Changes,  // anything, be it only the count of random draws
-  Totals,   // for observers alone
+  Pure,      // allowed in constants
+  Reads,     // the world
+  Senses,    // from an NPC's point of view
+  Gathers,   // like Senses; but in code that only observes, and without a radius, it takes in everyone
+  Observes,  // only for code that observes, and it takes in everyone
+  Changes,   // anything, be it only the count of random draws
+};
+
+// What a call takes of a script's budget, so that a loop of slow calls ends about as soon as an empty one.
+enum class LuaCost : std::uint16_t { Free = 0, Queue = 10, Look = 100, Search = 1000 };
+
+// A place that is left out is `here`.
+enum class Argument : std::uint8_t {
+  Number,
+  Quantity,  // a number or a duration, which decides the result's type
+  Radius,
+  Point,
+  Place,
+  PlaceOrNil,  // nil is kNowhere
+  Npc,
+  Terrain,
+  Area,  // a value, or a name in quotes
+  Event,
+  Emitted,
+  // These three reach a method as one sim::Selection. The others are operands.
+  Selector,
+  Machine,
+  Measure,
+};
+
+struct Parameter {
+  Argument kind = Argument::Number;
+  std::string_view name;
+  bool optional = false;
+  std::int64_t fallback = 0;  // its bits, if it is left out
+
+  constexpr bool is_name() const { return kind >= Argument::Event && kind != Argument::Measure; }
+  constexpr bool is_operand() const { return kind < Argument::Selector; }
+};
+
+class Parameters {
+ public:
+  constexpr Parameters(std::initializer_list<Parameter> listed) : size_(listed.size()) {
+    std::ranges::copy(listed, all_.begin());
+  }
+  constexpr const Parameter* begin() const { return all_.data(); }
+  constexpr const Parameter* end() const { return all_.data() + size_; }
+  constexpr std::size_t size() const { return size_; }
+  constexpr std::size_t required() const {
+    return size_ - static_cast<std::size_t>(std::ranges::count_if(begin(), end(), &Parameter::optional));
+  }
+  constexpr std::size_t operands() const {
+    return static_cast<std::size_t>(std::ranges::count_if(begin(), end(), &Parameter::is_operand));
+  }
+  constexpr bool has(Argument kind) const { return std::ranges::find(begin(), end(), kind, &Parameter::kind) != end(); }
+
+ private:
+  std::array<Parameter, kMaxOperands> all_{};
+  std::size_t size_;
 };
 
 struct Builtin {
-  std::string_view usage;
   Op op;
+  std::string_view name;
   StaticType result;
   Effect effect;
-  // A letter an argument; those after | may be left out.
-  //   n number           r radius, by default none     v event's value, by default 0
-  //   p place            g place or nil                h place, by default here
-  //   N NPC              e event                       q number or duration
-  //   s selector         m machine or state            E expression over the selector
-  //   ? the name of a place
-  std::string_view arguments;
+  LuaCost cost;
+  std::string_view summary;
+  Parameters parameters;
 
-  constexpr std::string_view name() const { return usage.substr(0, usage.find('(')); }
+  // "nearest(selector[, radius])"
+  std::string usage() const;
 };
 
-inline constexpr auto kBuiltins = std::to_array<Builtin>({
-    {"nearest(selector[, radius])", Op::Nearest, StaticType::Npc, Effect::Senses, "s|r"},
-    {"nearest_visible(selector, radius)", Op::NearestVisible, StaticType::Npc, Effect::Senses, "sr"},
-    {"count(selector[, radius])", Op::Count, StaticType::Number, Effect::Reads, "s|r"},
-    {"distance(place)", Op::Distance, StaticType::Number, Effect::Senses, "p"},
-    {"sees(place)", Op::Sees, StaticType::Boolean, Effect::Senses, "g"},
-    {"is(npc, selector)", Op::Is, StaticType::Boolean, Effect::Reads, "Ns"},
-    {"inside(\"name\"[, place])", Op::Sequence, StaticType::Boolean, Effect::Reads, "?|g"},
-    {"moving()", Op::Moving, StaticType::Boolean, Effect::Senses, ""},
-    {"arrived()", Op::Arrived, StaticType::Boolean, Effect::Senses, ""},
+namespace rows {
 
-    {"cell(x, y)", Op::CellCentre, StaticType::Point, Effect::Pure, "nn"},
-    {"point(x, y)", Op::MakePoint, StaticType::Point, Effect::Pure, "nn"},
-    {"place(\"name\")", Op::Constant, StaticType::Point, Effect::Pure, "?"},
-    {"random()", Op::Random, StaticType::Number, Effect::Changes, ""},
-    {"chance(probability)", Op::Chance, StaticType::Boolean, Effect::Changes, "n"},
-    {"min(a, b)", Op::Min, StaticType::Number, Effect::Pure, "qq"},
-    {"max(a, b)", Op::Max, StaticType::Number, Effect::Pure, "qq"},
-    {"abs(a)", Op::Abs, StaticType::Number, Effect::Pure, "q"},
-    {"floor(number)", Op::Floor, StaticType::Number, Effect::Pure, "n"},
+constexpr Parameter number(std::string_view name) { return {Argument::Number, name}; }
+constexpr Parameter quantity(std::string_view name) { return {Argument::Quantity, name}; }
+constexpr Parameter maybe(Parameter parameter, std::int64_t fallback = 0) {
+  return {parameter.kind, parameter.name, true, parameter.kind == Argument::Radius ? kNoRadius : fallback};
+}
+inline constexpr Parameter kPoint{Argument::Point, "point"};
+inline constexpr Parameter kOffset{Argument::Point, "offset"};
+inline constexpr Parameter kEmitted{Argument::Emitted, "name"};
+inline constexpr Parameter kSelector{Argument::Selector, "selector"};
+inline constexpr Parameter kMachine{Argument::Machine, "machine"};
+inline constexpr Parameter kMeasure{Argument::Measure, "expression"};
+inline constexpr Parameter kRadius{Argument::Radius, "radius"};
+inline constexpr Parameter kPlace{Argument::Place, "place"};
+inline constexpr Parameter kPlaceOrNil{Argument::PlaceOrNil, "place"};
+inline constexpr Parameter kCentre{Argument::Place, "centre"};
+inline constexpr Parameter kArea{Argument::Area, "area"};
+inline constexpr Parameter kLine{Argument::Area, "line"};
+inline constexpr Parameter kKind{Argument::Terrain, "kind"};
+inline constexpr Parameter kLimit{Argument::Radius, "limit"};
+inline constexpr Parameter kNpc{Argument::Npc, "npc"};
+inline constexpr Parameter kEvent{Argument::Event, "event"};
+inline constexpr Parameter kValue{Argument::Number, "value"};
 
-    {"go_to(place)", Op::GoTo, StaticType::Boolean, Effect::Changes, "g"},
-    {"flee(place)", Op::Flee, StaticType::Boolean, Effect::Changes, "g"},
-    {"wander(radius)", Op::Wander, StaticType::Boolean, Effect::Changes, "n"},
-    {"stop()", Op::Stop, StaticType::Nothing, Effect::Changes, ""},
+#define NPCSIM_NPC_ROW(op, name, result, effect, cost, summary, ...) \
+  Builtin{Op::op, #name, StaticType::result, Effect::effect, LuaCost::cost, summary, {__VA_ARGS__}},
+#define NPCSIM_PURE_ROW(op, name, result, ...) NPCSIM_NPC_ROW(op, name, result, Pure, Free, __VA_ARGS__)
+inline constexpr std::array kBuiltins{NPCSIM_PURE_FUNCTIONS(NPCSIM_PURE_ROW) NPCSIM_NPC_FUNCTIONS(NPCSIM_NPC_ROW)};
+#undef NPCSIM_PURE_ROW
+#undef NPCSIM_NPC_ROW
 
-    {"raise(event[, value])", Op::Send, StaticType::Nothing, Effect::Changes, "e|v"},
-    {"send(npc, event[, value])", Op::Send, StaticType::Nothing, Effect::Changes, "Ne|v"},
-    {"broadcast(selector, radius, event[, value])", Op::Broadcast, StaticType::Nothing, Effect::Changes, "sre|v"},
+}  // namespace rows
 
-    {"spawn(machine[, place])", Op::Spawn, StaticType::Nothing, Effect::Changes, "m|h"},
-    {"despawn()", Op::Despawn, StaticType::Nothing, Effect::Changes, ""},
-    {"block()", Op::Block, StaticType::Nothing, Effect::Changes, ""},
-    {"unblock()", Op::Unblock, StaticType::Nothing, Effect::Changes, ""},
+using rows::kBuiltins;
 
-    {"entered(selector)", Op::Entered, StaticType::Number, Effect::Totals, "s"},
-    {"sum(selector, expression)", Op::Sum, StaticType::Number, Effect::Totals, "sE"},
-    {"mean(selector, expression)", Op::Mean, StaticType::Number, Effect::Totals, "sE"},
-    {"lowest(selector, expression)", Op::Lowest, StaticType::Number, Effect::Totals, "sE"},
-    {"highest(selector, expression)", Op::Highest, StaticType::Number, Effect::Totals, "sE"},
-});
+// Both give null if there is none.
+const Builtin* find_builtin(std::string_view name);
+constexpr const Builtin* find_builtin(Op op) {
+  const auto* found = std::ranges::find(kBuiltins, op, &Builtin::op);
+  return found == kBuiltins.end() ? nullptr : found;
+}
+
+// The globals that Lua had in release 1.0, which hide a param or variable of the same name. Later ones hide nothing,
+// so this list never grows.
+std::span<const std::string_view> first_lua_globals();
 
 }  // namespace npcsim::lang

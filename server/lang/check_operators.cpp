@@ -43,8 +43,9 @@ Node Checker::unary(const Syntax& syntax) {
   if (syntax.word == "not") return fold(make_node(Op::Not, Boolean, syntax, 0, condition(operand)));
   Node value = settled(operand);
   const StaticType type = value.type;
-  if (!is_quantity(type)) fail_type(operand, "a number or a duration", type);
-  return fold(make_node(Op::Subtract, type, syntax, 0, make_node(Op::Constant, type, syntax), std::move(value)));
+  if (!is_quantity(type) && type != StaticType::Point) fail_type(operand, "a number, a duration or a point", type);
+  const Op subtraction = type == StaticType::Point ? Op::SubtractPoints : Op::Subtract;
+  return fold(make_node(subtraction, type, syntax, 0, make_node(Op::Constant, type, syntax), std::move(value)));
 }
 
 Node Checker::binary(const Syntax& syntax) {
@@ -65,26 +66,56 @@ Node Checker::both(const Syntax& syntax, Node left, Node right) const {
                  make_constant(Value::boolean(false), syntax));
 }
 
+// A chain of `or`s. As in Lua, `test and value or ...` chooses among values that are never false.
 Node Checker::either(const Syntax& syntax) {
+  struct Choice {
+    const Syntax* joint;  // the `or` before it
+    const Syntax* written;
+    std::optional<Node> test;
+    Node value;
+  };
+  std::vector<Choice> choices;
+  const Syntax* first = &syntax;
+  for (; first->form == Form::Binary && first->word == "or"; first = first->parts.data()) {
+    choices.push_back({first, &first->parts[1]});
+  }
+  choices.push_back({&syntax, first});
+  std::ranges::reverse(choices);
+
+  std::vector<Node*> values;
+  bool all_have_tests = true;
+  for (Choice& choice : choices) {
+    const bool is_last = &choice == &choices.back();
+    const bool has_test = !is_last && choice.written->form == Form::Binary && choice.written->word == "and";
+    if (has_test) choice.test = expression(choice.written->parts[0]);
+    choice.value = expression(has_test ? choice.written->parts[1] : *choice.written);
+    values.push_back(&choice.value);
+    all_have_tests = all_have_tests && (has_test || is_last);
+  }
+  const auto known = std::ranges::find_if(values, [](const Node* value) { return value->type != Dynamic; });
+  const StaticType type = known == values.end() ? Dynamic : (*known)->type;
+  if (all_have_tests && (is_quantity(type) || type == StaticType::Point || type == Enum)) {
+    unify(values);
+    Node result = std::move(choices.back().value);
+    for (auto choice = choices.rbegin() + 1; choice != choices.rend(); ++choice) {
+      Node test = truth_of(std::move(*choice->test), choice->written->parts[0]);
+      result = make_if(*choice[-1].joint, std::move(test), std::move(choice->value), std::move(result));
+    }
+    return result;
+  }
+
+  std::optional<Node> result;
+  for (Choice& choice : choices) {
+    if (choice.test) choice.value = both(*choice.written, std::move(*choice.test), std::move(choice.value));
+    result =
+        result ? first_that_holds(*choice.joint, std::move(*result), std::move(choice.value)) : std::move(choice.value);
+  }
+  return std::move(*result);
+}
+
+Node Checker::first_that_holds(const Syntax& syntax, Node left, Node right) {
   const Syntax& first = syntax.parts[0];
   const Syntax& second = syntax.parts[1];
-  Node left;
-  Node right;
-  if (first.form == Form::Binary && first.word == "and") {
-    Node test = expression(first.parts[0]);
-    Node then = expression(first.parts[1]);
-    right = expression(second);
-    // Lua's `test and then or otherwise`, for values that are never false.
-    const StaticType type = then.type == Dynamic ? right.type : then.type;
-    if (is_quantity(type) || type == StaticType::Point) {
-      return make_if(syntax, truth_of(std::move(test), first.parts[0]), convert(std::move(then), type, first.parts[1]),
-                     convert(std::move(right), type, second));
-    }
-    left = both(first, std::move(test), std::move(then));
-  } else {
-    left = expression(first);
-    right = expression(second);
-  }
   if (left.type != Npc || right.type != Npc) {
     return make_if(syntax, truth_of(std::move(left), first), make_constant(Value::boolean(true), syntax),
                    truth_of(std::move(right), second));
@@ -102,13 +133,45 @@ Node Checker::equality(const Syntax& syntax, Node left, Node right) const {
                           convert(std::move(right), Dynamic, syntax));
     return equal ? same : make_node(Op::Not, Boolean, syntax, 0, std::move(same));
   }
+  if (left.type == Enum && right.type == Enum) {
+    if (left.enumeration != kSeveralEnums && (left.op != Op::Constant || right.op == Op::Constant)) {
+      right = as_enum(std::move(right), left.enumeration, syntax.parts[1]);
+    } else if (right.enumeration != kSeveralEnums) {
+      left = as_enum(std::move(left), right.enumeration, syntax.parts[0]);
+    }
+  }
   if (left.type != right.type) {
     fail(syntax, fmt::format("'{}' cannot compare {} with {}", syntax.word, describe(left.type), describe(right.type)));
   }
   return fold(make_node(equal ? Op::Equal : Op::NotEqual, Boolean, syntax, 0, std::move(left), std::move(right)));
 }
 
+// Beside a point, or beside another NPC, an NPC stands for its place.
+std::optional<Node> Checker::point_arithmetic(Op op, const Syntax& syntax, Node& left, Node& right) const {
+  constexpr StaticType kPoint = StaticType::Point;
+  const auto is_place = [](const Node& node) { return node.type == kPoint || node.type == Npc; };
+  const auto as_point = [&](Node& node) {
+    if (node.type == kPoint) return std::move(node);
+    return make_node(node.type == Npc ? Op::PlaceOf : Op::UnwrapPlace, kPoint, syntax, 0, std::move(node));
+  };
+  if (op == Op::Add || op == Op::Subtract) {
+    const bool fits = (is_place(left) && is_place(right)) || (left.type == kPoint && right.type == Dynamic) ||
+                      (left.type == Dynamic && right.type == kPoint);
+    if (!fits) return std::nullopt;
+    return make_node(op == Op::Add ? Op::AddPoints : Op::SubtractPoints, kPoint, syntax, 0, as_point(left),
+                     as_point(right));
+  }
+  const auto is_factor = [](const Node& node) { return node.type == Number || node.type == Dynamic; };
+  if (op == Op::Multiply && is_factor(left) && right.type == kPoint) {
+    return make_node(Op::ScaleByPoint, kPoint, syntax, 0, convert(std::move(left), Number, syntax), std::move(right));
+  }
+  if ((op != Op::Multiply && op != Op::Divide) || left.type != kPoint || !is_factor(right)) return std::nullopt;
+  return make_node(op == Op::Multiply ? Op::ScalePoint : Op::DividePoint, kPoint, syntax, 0, std::move(left),
+                   convert(std::move(right), Number, syntax));
+}
+
 Node Checker::arithmetic(Op op, const Syntax& syntax, Node left, Node right) const {
+  if (std::optional<Node> point = point_arithmetic(op, syntax, left, right)) return fold(std::move(*point));
   const bool scales = op == Op::Multiply || op == Op::Divide;
   const StaticType assumed = !scales && (left.type == Duration || right.type == Duration) ? Duration : Number;
   if (left.type == Dynamic) left = convert(std::move(left), assumed, syntax);
@@ -118,7 +181,7 @@ Node Checker::arithmetic(Op op, const Syntax& syntax, Node left, Node right) con
     std::string_view advice;
     if (!scales && is_quantity(left.type) && is_quantity(right.type))
       advice = "; give the number a unit, as in 300ms or 2s";
-    if (left.type == StaticType::Point) advice = "; work with its .x and .y, as in point(here.x + 1, here.y)";
+    if (left.type == StaticType::Point) advice = "; points add, subtract and scale, as in here + point(1, 0) * 2";
     fail(syntax,
          fmt::format("'{}' cannot take {} and {}{}", syntax.word, describe(left.type), describe(right.type), advice));
   }
@@ -128,12 +191,14 @@ Node Checker::arithmetic(Op op, const Syntax& syntax, Node left, Node right) con
 Node Checker::fold(Node node) const {
   if (!std::ranges::all_of(node.operands, [](const Node& operand) { return operand.op == Op::Constant; })) return node;
   try {
-    const std::int64_t bits = apply(node.op, node.operands.front().immediate, node.operands.back().immediate);
+    Operands operands{};
+    std::ranges::transform(node.operands, operands.begin(), &Node::immediate);
+    const std::int64_t bits = evaluate_pure(node.op, operands);
     return {.op = Op::Constant, .type = node.type, .immediate = bits, .offset = node.offset};
   } catch (const InputError& failure) {
     // Code that runs may never get here, as in `if n > 0 then share = 1 / n end`.
     if (context_.mode != Mode::Constant) return node;
-    throw InputError(source_.locate(node.offset), failure.diagnostics().front().message);
+    throw InputError(code_.locate(node.offset), failure.diagnostics().front().message);
   }
 }
 

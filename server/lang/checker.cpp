@@ -12,26 +12,29 @@ std::string_view describe(StaticType type) {
   return type == StaticType::Nothing ? "no value" : npcsim::describe(static_cast<Type>(type));
 }
 
+std::string quoted(const Syntax& syntax) { return syntax.text.empty() ? "this" : fmt::format("'{}'", syntax.text); }
+
 Node make_if(const Syntax& syntax, Node condition, Node then, Node otherwise) {
   if (condition.op == Op::Constant) return condition.immediate != 0 ? std::move(then) : std::move(otherwise);
   const StaticType type = then.type;
-  return make_node(Op::If, type, syntax, 0, std::move(condition), std::move(then), std::move(otherwise));
+  const std::uint32_t enumeration = then.enumeration;
+  Node choice = make_node(Op::If, type, syntax, 0, std::move(condition), std::move(then), std::move(otherwise));
+  choice.enumeration = enumeration;
+  return choice;
 }
 
 void Checker::attempt(FunctionRef<void()> step) {
-  const std::optional<StateId> subject = subject_;
-  const bool in_filter = in_filter_;
+  const Scope outer = scope_;
   try {
     step();
     return;
   } catch (const InputError& failure) {
-    failed_ = true;
+    ++failures_;
     context_.errors.add(failure);
   } catch (const AlreadyReported&) {
-    failed_ = true;
+    ++failures_;
   }
-  subject_ = subject;
-  in_filter_ = in_filter;
+  scope_ = outer;
 }
 
 Node Checker::statement(const Syntax& syntax) {
@@ -40,6 +43,9 @@ Node Checker::statement(const Syntax& syntax) {
     case Form::Local: return declaration(syntax);
     case Form::Assign: return assignment(syntax);
     case Form::If: return conditional(syntax);
+    case Form::Return:
+      return syntax.parts.empty() ? make_node(Op::Return, Nothing, syntax)
+                                  : make_node(Op::Return, Nothing, syntax, 0, expression(syntax.parts[0]));
     default: return call(syntax);
   }
 }
@@ -62,10 +68,10 @@ Node Checker::block(const Syntax& syntax) {
 Node Checker::declaration(const Syntax& syntax) {
   const std::size_t earlier_locals = locals_.size();
   Node value;
-  attempt([&] { value = expression(syntax.parts[0]); });
-  const std::optional<std::size_t> machine = machine_of(value);
+  attempt([&] { value = with_known_enum(expression(syntax.parts[0]), syntax.word, syntax.parts[0]); });
+  LocalVariable declared = local_for(syntax.word, value);
   locals_.resize(earlier_locals);
-  const std::uint32_t local = declare({syntax.word, value.type, machine}, syntax);
+  const std::uint32_t local = declare(std::move(declared), syntax);
   return make_node(Op::SetLocal, Nothing, syntax, local, std::move(value));
 }
 
@@ -88,7 +94,9 @@ Node Checker::expression(const Syntax& syntax) {
     case Form::String:
       if (symbols_.places.find(syntax.word))
         fail(syntax, fmt::format("to use this place, write place({})", syntax.text));
-      fail(syntax, "text in quotes can only name a place, an event or a state");
+      if (symbols_.enums_of_name.contains(syntax.word))
+        fail(syntax, fmt::format("in code, write {} without quotes", syntax.word));
+      fail(syntax, "text in quotes can only name a place, an event or a state, or go to a Lua or native function");
     default: fail(syntax, "'where' can only follow a selector");
   }
   if (value.type == Nothing) fail(syntax, fmt::format("'{}' gives no value", syntax.word));
@@ -111,7 +119,7 @@ Node Checker::convert(Node value, StaticType wanted, const Syntax& syntax) const
   const StaticType found = value.type;
   if (found == wanted) return value;
   if (wanted == Dynamic) return make_node(Op::Wrap, Dynamic, syntax, static_cast<int>(found), std::move(value));
-  if (found != Dynamic) fail_type(syntax, describe(wanted), found);
+  if (found != Dynamic || wanted == Enum) fail_type(syntax, describe(wanted), found);
   if (wanted == Boolean) return truth_of(std::move(value), syntax);
   return make_node(Op::Unwrap, wanted, syntax, static_cast<int>(wanted), std::move(value));
 }
@@ -129,25 +137,35 @@ Node Checker::place(const Syntax& syntax, bool nil_is_nowhere) {
   if (value.type == Dynamic) {
     return make_node(Op::UnwrapPlace, StaticType::Point, syntax, nil_is_nowhere ? 1 : 0, std::move(value));
   }
+  if (value.type == Enum && value.enumeration == symbols_.area_enum)
+    fail(syntax, fmt::format("expected a place, but '{0}' is an area; its middle is place({0})", syntax.text));
   if (value.type != Npc) fail_type(syntax, "a place (a point or an NPC)", value.type);
   return make_node(nil_is_nowhere ? Op::PlaceOrNowhere : Op::PlaceOf, StaticType::Point, syntax, 0, std::move(value));
+}
+
+Checker::LocalVariable Checker::local_for(std::string_view name, const Node& value) const {
+  return {name, value.type, value.enumeration, selected_by(value), is_sure(value)};
 }
 
 std::uint32_t Checker::declare(LocalVariable local, const Syntax& syntax) {
   constexpr std::size_t kMaxLocals = 200;
   if (locals_.size() == kMaxLocals) fail(syntax, fmt::format("code may have at most {} locals at once", kMaxLocals));
-  locals_.push_back(local);
+  locals_.push_back(std::move(local));
   locals_needed_ = std::max(locals_needed_, locals_.size());
   return static_cast<std::uint32_t>(locals_.size() - 1);
 }
 
+void Checker::warn(const Syntax& syntax, std::string message) const {
+  context_.usage.warnings.push_back({code_.locate(syntax.offset), std::move(message), Severity::Warning});
+}
+
 void Checker::fail(const Syntax& syntax, std::string message) const {
-  throw InputError(source_.locate(syntax.offset), std::move(message));
+  throw InputError(code_.locate(syntax.offset), std::move(message));
 }
 
 void Checker::fail_type(const Syntax& syntax, std::string_view wanted, StaticType found) const {
   const bool lacks_unit = found == Number && wanted == describe(Duration);
-  fail(syntax, fmt::format("expected {}, but '{}' is {}{}", wanted, syntax.text, describe(found),
+  fail(syntax, fmt::format("expected {}, but {} is {}{}", wanted, quoted(syntax), describe(found),
                            lacks_unit ? "; give it a unit, as in 300ms or 2s" : ""));
 }
 

@@ -10,8 +10,8 @@ namespace {
 
 template <class Step>
 Code compile_with(const Context& context, const SourceText& source, Step check) {
-  Checker checker(context, source);
   Code code{source};
+  Checker checker(context, code);
   checker.attempt([&] {
     code.tree = check(checker);
     if (checker.failed()) return;
@@ -30,11 +30,14 @@ Code compile_block(const Context& context, const SourceText& source) {
   return does_nothing ? Code{} : code;
 }
 
-Code compile_expression(const Context& context, const SourceText& source, std::optional<Type> wanted) {
+Code compile_expression(const Context& context, const SourceText& source, const Wanted& wanted) {
   return compile_with(context, source, [&](Checker& checker) {
     const Syntax syntax = parse_expression(source);
-    if (wanted == Type::Boolean) return checker.condition(syntax);
-    return wanted ? checker.typed(syntax, *wanted) : checker.settled(syntax);
+    if (wanted.type == Type::Boolean) return checker.condition(syntax);
+    if (wanted.type == Type::Enum) return checker.of_enum(syntax, wanted.enumeration);
+    if (wanted.type) return checker.typed(syntax, *wanted.type);
+    Node value = checker.settled(syntax);
+    return wanted.variable.empty() ? value : checker.with_known_enum(std::move(value), wanted.variable, syntax);
   });
 }
 
@@ -48,10 +51,13 @@ std::optional<Selector> compile_selector(const Context& context, const SourceTex
   return selector;
 }
 
-std::optional<Value> evaluate_constant(const Context& context, const SourceText& source, std::optional<Type> wanted) {
+std::optional<Symbol> evaluate_constant(const Context& context, const SourceText& source, const Wanted& wanted) {
   const Code code = compile_expression(context, source, wanted);
   if (code.empty()) return std::nullopt;
-  if (code.tree.op == Op::Constant) return Value{code.type(), code.tree.immediate};
+  if (code.tree.op == Op::Constant) {
+    return Symbol{std::string(wanted.variable), context.symbols.value_of(code.type(), code.tree.immediate),
+                  source.where, code.tree.enumeration};
+  }
   context.errors.error(source.where, "this must be a constant");
   return std::nullopt;
 }

@@ -24,18 +24,34 @@ using BrokenNames = std::set<std::string, std::less<>>;
 
 struct Context {
   const Symbols& symbols;
-  Usage& usage;
+  NameUsage& usage;
   Diagnostics& errors;
   const BrokenNames& broken;
   Mode mode = Mode::Constant;
-  std::optional<StateId> subject;  // what the NPC that runs the code is in, if one does
+  std::optional<StateId> subject;                 // what the NPC that runs the code is in, if one does
+  const NamedList<Symbol>* properties = nullptr;  // of a map's object, which hide the params
+};
+
+// What an expression must give; by default anything.
+struct Wanted {
+  Wanted() = default;
+  Wanted(Type of_type, std::uint32_t of_enum = 0) : type(of_type), enumeration(of_enum) {}
+  // The first value of that variable, which takes its type.
+  static Wanted to_define(std::string_view name) {
+    Wanted wanted;
+    wanted.variable = name;
+    return wanted;
+  }
+
+  std::optional<Type> type;
+  std::uint32_t enumeration = 0;
+  std::string_view variable;
 };
 
 Code compile_block(const Context& context, const SourceText& source);
 // Wanting a boolean makes it a condition, for which an NPC will do too.
-Code compile_expression(const Context& context, const SourceText& source, std::optional<Type> wanted = {});
+Code compile_expression(const Context& context, const SourceText& source, const Wanted& wanted = {});
 std::optional<Selector> compile_selector(const Context& context, const SourceText& source);
-std::optional<Value> evaluate_constant(const Context& context, const SourceText& source,
-                                       std::optional<Type> wanted = {});
+std::optional<Symbol> evaluate_constant(const Context& context, const SourceText& source, const Wanted& wanted = {});
 
 }  // namespace npcsim::lang

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "core/error.hpp"
@@ -11,8 +12,8 @@ namespace {
 
 class Emitter {
  public:
-  Emitter(const SourceText& source, std::size_t locals, bool with_notes)
-      : source_(source), free_(locals), with_notes_(with_notes) {}
+  Emitter(const Code& code, std::size_t locals, bool with_notes)
+      : code_(code), free_(locals), with_notes_(with_notes) {}
 
   Bytecode finish(const Node& tree) && {
     routine(tree);
@@ -24,7 +25,7 @@ class Emitter {
 
   void routine(const Node& node) {
     const std::size_t mark = free_;
-    add({.op = Op::Return, .a = value(node)}, node);
+    add({.op = Op::Return, .in = {value(node)}}, node);
     free_ = mark;
   }
 
@@ -32,7 +33,7 @@ class Emitter {
   Register value(const Node& node) {
     if (node.op == Op::Local && !with_notes_) return static_cast<Register>(node.immediate);
     if (free_ == kRegisters) {
-      throw InputError(source_.locate(node.offset), fmt::format("code may hold at most {} values at once", kRegisters));
+      throw InputError(code_.locate(node.offset), fmt::format("code may hold at most {} values at once", kRegisters));
     }
     const auto result = static_cast<Register>(free_++);
     put(node, result);
@@ -42,17 +43,30 @@ class Emitter {
   void put(const Node& node, Register result) {
     const std::size_t mark = free_;
     switch (node.op) {
-      case Op::Local: add({.op = Op::Copy, .result = result, .a = static_cast<Register>(node.immediate)}, node); break;
-      case Op::SetLocal: set_local(node); break;
-      case Op::Sequence:
-        for (const Node& step : node.operands) put(step, result);
+      case Op::Local:
+        add({.op = Op::Copy, .result = result, .in = {static_cast<Register>(node.immediate)}}, node);
         break;
+      case Op::SetLocal: set_local(node); break;
+      case Op::Sequence: sequence(node, result); break;
       case Op::If: choice(node, result); break;
       default: operation(node, result);
     }
     if (with_notes_ && !node.label.empty())
-      add({.op = Op::Note, .result = result, .a = result}, node).name = node.label;
+      add({.op = Op::Note, .result = result, .in = {result}}, node).name = node.label;
     free_ = mark;
+  }
+
+  // Only the last step may write the result, which can be a local that the others read.
+  void sequence(const Node& node, Register result) {
+    for (const Node& step : node.operands) {
+      const std::size_t mark = free_;
+      if (&step == &node.operands.back() || node.type == StaticType::Nothing) {
+        put(step, result);
+      } else {
+        value(step);
+      }
+      free_ = mark;
+    }
   }
 
   // A value is written only by its last instruction, so it can go straight to a local that it also reads.
@@ -97,26 +111,45 @@ class Emitter {
     std::vector<Register> operands;
     operands.reserve(node.operands.size());
     for (const Node& operand : node.operands) operands.push_back(value(operand));
-    const std::uint32_t filter = subroutine(node.filter);
-    const std::uint32_t measure = subroutine(node.measure);
-    const Register a = operands.empty() ? Register{0} : operands[0];
-    const Register b = operands.size() < 2 ? a : operands[1];
-    Site& site = add({.op = node.op, .result = result, .a = a, .b = b, .immediate = node.immediate}, node);
+    Instruction instruction{.op = node.op,
+                            .result = result,
+                            .has_criteria = !node.filter.empty() || !node.measure.empty(),
+                            .everyone = node.everyone,
+                            .immediate = node.immediate};
+    std::copy_n(operands.begin(), std::min(operands.size(), kMaxOperands), instruction.in.begin());
+    const std::uint32_t filter = node.filter.empty() ? 0 : subroutine(node.filter[0]);
+    const std::uint32_t measure = node.measure.empty() ? 0 : subroutine(node.measure[0]);
+    std::shared_ptr<const Sieve> sieve = instruction.has_criteria && node.op != Op::Is ? sieve_of(node) : nullptr;
+    Site& site = add(instruction, node);
     site.operands = std::move(operands);
     site.filter = filter;
     site.measure = measure;
     site.candidate = static_cast<Register>(node.candidate);
+    site.as_member = node.as_member;
+    site.sieve = std::move(sieve);
     site.name = node.name;
     site.columns = node.columns;
   }
 
-  std::uint32_t subroutine(const std::vector<Node>& body) {
-    if (body.empty()) return 0;
+  // Terms repeat their query's code, so each level of nesting with a sieve doubles the size.
+  std::shared_ptr<const Sieve> sieve_of(const Node& query) {
+    constexpr int kDeepestSieve = 3;
+    if (routines_open_ >= kDeepestSieve) return nullptr;
+    auto sieve = std::make_shared<Sieve>(make_sieve(query));
+    for (auto* terms : {&sieve->member_terms, &sieve->asker_terms}) {
+      for (Sieve::Term& term : *terms) term.start = subroutine(term.code);
+    }
+    return sieve;
+  }
+
+  std::uint32_t subroutine(const Node& body) {
     Jumps past;
-    jump(Op::Jump, 0, body[0], past);
+    jump(Op::Jump, 0, body, past);
     const auto start = static_cast<std::uint32_t>(out_.instructions.size());
     const bool with_notes = std::exchange(with_notes_, false);
-    routine(body[0]);
+    ++routines_open_;
+    routine(body);
+    --routines_open_;
     with_notes_ = with_notes;
     land(past);
     return start;
@@ -128,7 +161,7 @@ class Emitter {
 
   void jump(Op op, Register condition, const Node& node, Jumps& jumps) {
     jumps.push_back(out_.instructions.size());
-    add({.op = op, .a = condition}, node);
+    add({.op = op, .in = {condition}}, node);
   }
 
   void land(const Jumps& jumps) {
@@ -142,16 +175,17 @@ class Emitter {
     return out_.sites.emplace_back(Site{.offset = node.offset, .type = node.type});
   }
 
-  const SourceText& source_;
+  const Code& code_;
   std::size_t free_;
   bool with_notes_;
+  int routines_open_ = 0;
   Bytecode out_;
 };
 
 }  // namespace
 
 Bytecode emit(const Code& code, std::size_t locals, bool with_notes) {
-  return Emitter(code.source, locals, with_notes).finish(code.tree);
+  return Emitter(code, locals, with_notes).finish(code.tree);
 }
 
 }  // namespace npcsim::lang

@@ -14,8 +14,6 @@ namespace {
 
 constexpr auto kKeywords =
     std::to_array<std::string_view>({"and", "or", "not", "if", "then", "elseif", "else", "end", "local", "where"});
-constexpr auto kWordLiterals = std::to_array<std::pair<std::string_view, Value>>(
-    {{"true", Value::boolean(true)}, {"false", Value::boolean(false)}, {"nil", Value::nil()}});
 constexpr auto kPunctuation = std::to_array<std::string_view>(
     {"==", "~=", "!=", "<=", ">=", "+=", "-=", "+", "-", "*", "/", "%", "<", ">", "=", "(", ")", ",", ";", "."});
 constexpr auto kUnits = std::to_array<std::pair<std::string_view, Micros>>(
@@ -65,9 +63,8 @@ void Lexer::skip_blanks_and_comments() {
 Token Lexer::read_word() {
   const std::size_t end = end_of_word(text_, at_);
   const std::string_view word = text_.substr(at_, end - at_);
-  for (const auto& [spelling, value] : kWordLiterals) {
-    if (word == spelling) return take(TokenKind::Literal, end, value);
-  }
+  if (word == "true" || word == "false") return take(TokenKind::Literal, end, Value::boolean(word == "true"));
+  if (word == "nil") return take(TokenKind::Literal, end, Value::nil());
   return take(std::ranges::count(kKeywords, word) > 0 ? TokenKind::Symbol : TokenKind::Name, end);
 }
 
@@ -106,7 +103,7 @@ Token Lexer::read_punctuation() {
 
 Token Lexer::take(TokenKind kind, std::size_t end, Value value) {
   const std::size_t start = std::exchange(at_, end);
-  return {kind, text_.substr(start, end - start), start, value};
+  return {kind, text_.substr(start, end - start), start, std::move(value)};
 }
 
 bool is_name(std::string_view text) {

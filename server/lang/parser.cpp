@@ -38,22 +38,35 @@ int rank_of(const Token& token) {
 
 class Parser {
  public:
-  explicit Parser(const SourceText& source) : source_(source), lexer_(source), token_(lexer_.next()) {}
+  explicit Parser(const SourceText& source, bool in_function = false)
+      : source_(source), lexer_(source), token_(lexer_.next()), in_function_(in_function) {}
+
+  // Whether the text starts as only a statement can: with a keyword, an assignment, or a call that more follows.
+  bool at_statement() const {
+    if (token_.kind == TokenKind::End || at("if") || at("local") || at(";") || at_loop()) return true;
+    if (token_.kind != TokenKind::Name) return false;
+    Parser ahead = *this;
+    const bool is_call = ahead.suffixed().form == Form::Call;
+    if (ahead.at("=") || ahead.at("+=") || ahead.at("-=")) return true;
+    return is_call && (ahead.token_.kind == TokenKind::Name || ahead.at(";") || ahead.at("if") || ahead.at("local"));
+  }
 
   Syntax block() {
     Syntax list = start(Form::Block, token_);
-    while (token_.kind != TokenKind::End && !at("end") && !at("else") && !at("elseif")) {
+    while (!at_end_of_block()) {
       if (!accept(";")) adopt(list, statement());
     }
     return list;
   }
 
   Syntax argument() {
+    const std::size_t begin = token_.offset;
     Syntax value = expression();
     if (!at("where")) return value;
     Syntax where = start(Form::Where, advance());
     adopt(where, std::move(value));
     adopt(where, expression());
+    where.text = text_since(begin);
     return where;
   }
 
@@ -70,6 +83,12 @@ class Parser {
       expect("=");
       adopt(local, expression());
       return local;
+    }
+    if (at_loop() && token_.text == "return") {
+      if (!in_function_) fail("'return' belongs in [functions]; here, put the rest under an 'else'");
+      Syntax result = start(Form::Return, advance());
+      if (!at_end_of_block() && !at(";")) adopt(result, expression());
+      return result;
     }
     if (at_loop()) fail(fmt::format("code blocks have no '{}'; a Lua script can do that", token_.text));
     if (at("/")) fail("unexpected '/'; a comment in code starts with --");
@@ -192,6 +211,8 @@ class Parser {
     return !Lexer(lexer_).next().text.ends_with('=');
   }
 
+  bool at_end_of_block() const { return token_.kind == TokenKind::End || at("end") || at("else") || at("elseif"); }
+
   bool at(std::string_view symbol) const { return token_.kind == TokenKind::Symbol && token_.text == symbol; }
 
   Token advance() {
@@ -240,6 +261,7 @@ class Parser {
   const SourceText& source_;
   Lexer lexer_;
   Token token_;
+  bool in_function_;
   std::size_t taken_until_ = 0;
   int depth_ = 0;
 };
@@ -258,6 +280,13 @@ Syntax parse_expression(const SourceText& source) {
   Syntax expression = parser.argument();
   parser.finish();
   return expression;
+}
+
+Syntax parse_function(const SourceText& source) {
+  Parser parser(source, true);
+  Syntax body = parser.at_statement() ? parser.block() : parser.argument();
+  parser.finish();
+  return body;
 }
 
 }  // namespace npcsim::lang

@@ -26,6 +26,7 @@ enum class Form : std::uint8_t {
   Local,   // the name (value)
   Assign,  // the operator (target, value)
   If,      // (condition, then, else)
+  Return,  // (value), or none
 };
 
 struct Syntax {
@@ -41,5 +42,7 @@ struct Syntax {
 Syntax parse_block(const SourceText& source);
 // One expression, or a selector with `where`.
 Syntax parse_expression(const SourceText& source);
+// A function's body: one expression, or a block that may have `return`.
+Syntax parse_function(const SourceText& source);
 
 }  // namespace npcsim::lang

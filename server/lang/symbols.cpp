@@ -1,6 +1,7 @@
 #include "lang/symbols.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "core/error.hpp"
 #include "core/text.hpp"
@@ -36,13 +37,40 @@ std::string Symbols::unknown_place(std::string_view name) const {
   return fmt::format("no place is called '{}'{}", name, suggestion(name, places.names()));
 }
 
-EventId Usage::note_sending(const std::string& event, const Location& where) {
+std::int64_t Symbols::add_enum_value(std::uint32_t enumeration, std::string_view name) {
+  const auto bits = static_cast<std::int64_t>(hash_text(name));
+  if (enums.edit(enumeration).bits.insert(bits).second) enums.edit(enumeration).values.emplace_back(name);
+  enum_names.try_emplace(bits, name);
+  return bits;
+}
+
+std::int64_t Symbols::add_area(std::string_view name, CellBox cells, std::span<const Point> points) {
+  const std::int64_t bits = add_enum_value(area_enum, name);
+  areas[bits] = {cells, centre_of({(cells.first.x + cells.last.x) >> 1, (cells.first.y + cells.last.y) >> 1}), points};
+  return bits;
+}
+
+std::string Symbols::name_of(std::int64_t enum_bits) const {
+  const auto found = enum_names.find(enum_bits);
+  return found == enum_names.end() ? "?" : found->second;
+}
+
+std::string Symbols::describe_enum(std::uint32_t enumeration) const {
+  constexpr std::size_t kMostListed = 8;
+  if (enumeration == area_enum) return "an area";
+  const std::span<const std::string> values = enums[enumeration].values;
+  return fmt::format("a value of the enum '{}' ({}{})", enums[enumeration].name,
+                     fmt::join(values.first(std::min(values.size(), kMostListed)), ", "),
+                     values.size() > kMostListed ? ", ..." : "");
+}
+
+EventId NameUsage::note_sending(const std::string& event, const Location& where, StateId receivers) {
   std::optional<std::uint32_t> number = events.find(event);
   if (!number && events.size() >= kNoEvent) {
     throw InputError(where, fmt::format("a scenario may name at most {} events", kNoEvent));
   }
   if (!number) number = events.add({event});
-  sendings.push_back({static_cast<EventId>(*number), where});
+  sendings.push_back({static_cast<EventId>(*number), where, receivers});
   return sendings.back().event;
 }
 

@@ -4,10 +4,11 @@ find_package(nlohmann_json REQUIRED)
 find_package(ZLIB REQUIRED)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
+pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
 
-npcsim_layer(load USES script
+npcsim_layer(load USES os script
   PRIVATE tomlplusplus::tomlplusplus pugixml::pugixml nlohmann_json::nlohmann_json ZLIB::ZLIB PkgConfig::zstd
-    PkgConfig::utf8proc)
+    PkgConfig::utf8proc PkgConfig::stb)
 
 set(builtins_folder ${PROJECT_SOURCE_DIR}/scenarios)
 file(GLOB builtin_files CONFIGURE_DEPENDS LIST_DIRECTORIES false RELATIVE ${builtins_folder} ${builtins_folder}/*/*)

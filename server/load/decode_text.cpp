@@ -1,14 +1,15 @@
 // The one place that knows about encodings, byte-order marks and line ends.
 #include <fmt/core.h>
-#include <utf8proc.h>
+#include <utf8cpp/utf8.h>
 
 #include <algorithm>
 #include <array>
-#include <cstdint>
+#include <iterator>
 #include <optional>
 #include <utility>
 
 #include "core/error.hpp"
+#include "core/utf8.hpp"
 #include "load/text_file.hpp"
 
 namespace npcsim::load {
@@ -44,12 +45,6 @@ constexpr std::array<char16_t, 32> kWindowsPunctuation{u'€', 0,    0, 0,    0,
 
 bool is_ascii(char byte) { return static_cast<unsigned char>(byte) < 0x80; }
 
-void append_character(std::string& text, char32_t character) {
-  std::array<utf8proc_uint8_t, 4> bytes{};
-  const auto size = utf8proc_encode_char(static_cast<utf8proc_int32_t>(character), bytes.data());
-  text.append(bytes.begin(), bytes.begin() + size);
-}
-
 // CR CR LF is what a Windows program makes of a text that had CR LF already.
 void unify_line_ends(std::string& text) {
   std::size_t kept = std::min(text.find('\r'), text.size());
@@ -82,43 +77,33 @@ std::optional<WideEncoding> wide_encoding_of(std::string_view bytes) {
   return WideEncoding{"", 2, zeros[0] > zeros[1]};
 }
 
-std::string from_wide(const std::string& path, std::string_view bytes, const WideEncoding& encoding) {
-  constexpr char32_t kCutShort = 0x11'0000;
-  const auto take_unit = [&] {
-    if (bytes.size() < encoding.unit_bytes) return kCutShort;
-    char32_t unit = 0;
-    for (std::size_t at = 0; at < encoding.unit_bytes; ++at) {
-      unit = unit << 8 | static_cast<unsigned char>(bytes[encoding.big_endian ? at : encoding.unit_bytes - 1 - at]);
-    }
-    bytes.remove_prefix(encoding.unit_bytes);
-    return unit;
-  };
-  std::string text;
-  while (!bytes.empty()) {
-    char32_t character = take_unit();
-    if (character >> 10 == 0xD800 >> 10) {
-      const char32_t low = take_unit();
-      if (low >> 10 == 0xDC00 >> 10) character = 0x1'0000 + ((character & 0x3FF) << 10 | (low & 0x3FF));
-    }
-    if (character >= kCutShort || character >> 11 == 0xD800 >> 11) {
-      refuse_text(path, text, fmt::format("the UTF-{} text is damaged or cut short here", encoding.unit_bytes * 8));
-    }
-    append_character(text, character);
+std::u32string units_of(std::string_view bytes, const WideEncoding& encoding) {
+  std::u32string units(bytes.size() / encoding.unit_bytes, 0);
+  for (std::size_t at = 0; at < units.size() * encoding.unit_bytes; ++at) {
+    const std::size_t place =
+        encoding.big_endian ? encoding.unit_bytes - 1 - at % encoding.unit_bytes : at % encoding.unit_bytes;
+    units[at / encoding.unit_bytes] |= char32_t{static_cast<unsigned char>(bytes[at])} << 8 * place;
   }
-  return text;
+  return units;
 }
 
-std::size_t valid_utf8_size(std::string_view bytes) {
-  std::size_t at = 0;
-  while (true) {
-    at = static_cast<std::size_t>(std::find_if_not(bytes.begin() + at, bytes.end(), is_ascii) - bytes.begin());
-    if (at == bytes.size()) return at;
-    utf8proc_int32_t character = 0;
-    const auto size = utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(bytes.data() + at),
-                                       static_cast<utf8proc_ssize_t>(bytes.size() - at), &character);
-    if (size < 0) return at;
-    at += static_cast<std::size_t>(size);
+// Units that fit in 16 bits are read as UTF-16, so that surrogate pairs are joined in UTF-32 as well.
+std::string from_wide(const std::string& path, std::string_view bytes, const WideEncoding& encoding) {
+  const std::string damaged = fmt::format("the UTF-{} text is damaged or cut short here", encoding.unit_bytes * 8);
+  const std::u32string units = units_of(bytes, encoding);
+  std::string text;
+  try {
+    for (auto at = units.begin(); at != units.end();) {
+      const auto large = std::find_if(at, units.end(), [](char32_t unit) { return unit > 0xFFFF; });
+      utf8::utf16to8(at, large, std::back_inserter(text));
+      at = large;
+      if (at != units.end()) utf8::append(*at++, std::back_inserter(text));
+    }
+  } catch (const utf8::exception&) {
+    refuse_text(path, text, damaged);
   }
+  if (bytes.size() % encoding.unit_bytes != 0) refuse_text(path, text, damaged);
+  return text;
 }
 
 // Western words have few accents in a row. A longer run is another alphabet, whose code page cannot be told.
@@ -131,7 +116,7 @@ std::optional<std::string> from_windows_1252(std::string_view bytes) {
     const char32_t character = code >= 0x80 && code < 0xA0 ? kWindowsPunctuation[code - 0x80U] : code;
     run = is_ascii(byte) || code == 0xA0 ? 0 : run + 1;
     if (run > kLongestRun || character == 0) return std::nullopt;
-    append_character(text, character);
+    utf8::append(character, std::back_inserter(text));
   }
   return text;
 }

@@ -1,9 +1,10 @@
 #include "load/files.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <filesystem>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "core/error.hpp"
 #include "core/text.hpp"
@@ -22,10 +23,8 @@ std::string builtin_bytes(const std::string& path) {
 }
 
 [[noreturn]] void refuse_unknown_scenario(const std::string& name, const std::vector<std::string>& builtins) {
-  std::string list;
-  for (const std::string& builtin : builtins) list += (list.empty() ? "" : ", ") + builtin;
-  throw InputError(
-      fmt::format("'{}' is neither a file nor a built-in scenario ({}){}", name, list, suggestion(name, builtins)));
+  throw InputError(fmt::format("'{}' is neither a file nor a built-in scenario ({}){}", name, fmt::join(builtins, ", "),
+                               suggestion(name, builtins)));
 }
 
 }  // namespace
@@ -34,26 +33,37 @@ Files::Files(std::map<std::string, std::string>& bundle, Reach reach) : bundle_(
 
 std::shared_ptr<const SourceFile> Files::read(const std::string& path, const Location& named_at,
                                               std::size_t max_bytes) {
-  if (++reads_ > kMaxReads) throw InputError(named_at, fmt::format("more than the limit of {} files", kMaxReads));
-  auto found = bundle_.find(path);
+  return decode_text(path, read_bytes(path, named_at, max_bytes));
+}
+
+const std::string& Files::read_bytes(const std::string& path, const Location& named_at, std::size_t max_bytes) {
+  if (paths_read_.size() == kMaxReads)
+    throw InputError(named_at, fmt::format("more than the limit of {} files", kMaxReads));
+  paths_read_.push_back(path);
+  const std::string* bytes = nullptr;
   try {
-    if (found == bundle_.end()) found = bundle_.emplace(path, fetch(path, max_bytes)).first;
+    bytes = &peek(path, max_bytes);
   } catch (const InputError& failure) {
     throw InputError(named_at, failure.diagnostics().front().message);
   }
-  total_bytes_ += found->second.size();
-  if (found->second.size() > max_bytes || total_bytes_ > kMaxTotalBytes) {
+  total_bytes_ += bytes->size();
+  if (bytes->size() > max_bytes || total_bytes_ > kMaxTotalBytes) {
     throw InputError(named_at, fmt::format("'{}' passes the limit of {} MiB for itself, or of {} MiB for all files",
                                            path, max_bytes / kMebibyte, kMaxTotalBytes / kMebibyte));
   }
-  return decode_text(path, found->second);
+  return *bytes;
+}
+
+const std::string& Files::peek(const std::string& path, std::size_t max_bytes) {
+  const auto found = bundle_.find(path);
+  return (found != bundle_.end() ? found : bundle_.emplace(path, fetch(path, max_bytes)).first)->second;
 }
 
 std::string Files::fetch(const std::string& path, std::size_t max_bytes) {
   if (reach_ == Reach::BundleOnly) throw InputError(fmt::format("'{}' is not among the scenario's saved files", path));
   if (path.starts_with(kBuiltinFolder)) return builtin_bytes(path);
   disk_paths_.push_back(path);
-  return read_bytes(path, std::min(max_bytes, kMaxTotalBytes - std::min(total_bytes_, kMaxTotalBytes)));
+  return os::read_bytes(path, std::min(max_bytes, kMaxTotalBytes - std::min(total_bytes_, kMaxTotalBytes)));
 }
 
 // ".." is left for the system to follow, since the folder before it may be a link.

@@ -30,6 +30,10 @@ class Files {
   // Throws InputError, at `named_at` if the file cannot be read.
   std::shared_ptr<const SourceFile> read(const std::string& path, const Location& named_at,
                                          std::size_t max_bytes = kMaxTextBytes);
+  // The same, not decoded as text.
+  const std::string& read_bytes(const std::string& path, const Location& named_at, std::size_t max_bytes);
+  // Without counting toward the limits. Its InputError has no place.
+  const std::string& peek(const std::string& path, std::size_t max_bytes);
   // The file that `name` names, relative to the file in which `name` is written.
   std::shared_ptr<const SourceFile> read(const SourceText& name) { return read(path_of(name), name.where); }
   static std::string path_of(const SourceText& name);
@@ -37,6 +41,7 @@ class Files {
   // The main file of the scenario that a user calls `name`.
   std::string find_scenario(const std::string& name) const;
   const std::vector<std::string>& disk_paths() const { return disk_paths_; }
+  const std::vector<std::string>& paths_read() const { return paths_read_; }  // in order, with repeats
 
  private:
   std::string fetch(const std::string& path, std::size_t max_bytes);
@@ -44,7 +49,7 @@ class Files {
   std::map<std::string, std::string>& bundle_;
   Reach reach_;
   std::vector<std::string> disk_paths_;
-  std::size_t reads_ = 0;
+  std::vector<std::string> paths_read_;
   std::size_t total_bytes_ = 0;
 };
 

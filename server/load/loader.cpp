@@ -9,7 +9,7 @@
 namespace npcsim::load {
 namespace {
 
-Attempt load_from(Bundle bundle, Files::Reach reach, const Natives& natives) {
+Attempt load_from(Bundle bundle, Files::Reach reach, const Natives& natives, MapMemory* memory = nullptr) {
   Attempt result{.loaded = {.bundle = std::move(bundle)}};
   const Request& request = result.loaded.bundle.request;
   program::Scenario& scenario = result.loaded.scenario;
@@ -21,7 +21,7 @@ Attempt load_from(Bundle bundle, Files::Reach reach, const Natives& natives) {
     Diagnostics errors;
     attempt(errors, [&] {
       const auto file = files.read(files.find_scenario(request.scenario), {});
-      result.can_compile = read_scenario(file, request, files, scenario, errors);
+      result.can_compile = read_scenario(file, request, files, scenario, errors, memory);
     });
     errors.throw_if_any();
   } catch (const InputError& failure) {
@@ -39,16 +39,16 @@ Loaded loaded_or_throw(Attempt result) {
 
 }  // namespace
 
-Attempt try_load(const Request& request, const Natives& natives) {
-  return load_from({request}, Files::Reach::Disk, natives);
+Attempt try_load(const Request& request, const Natives& natives, MapMemory* memory) {
+  return load_from({request}, Files::Reach::Disk, natives, memory);
 }
 
 Loaded load_request(const Request& request, const Natives& natives) {
   return loaded_or_throw(try_load(request, natives));
 }
 
-Loaded load_bundle(Bundle bundle, const Natives& natives) {
-  return loaded_or_throw(load_from(std::move(bundle), Files::Reach::BundleOnly, natives));
+Loaded load_bundle(Bundle bundle, const Natives& natives, MapMemory* memory) {
+  return loaded_or_throw(load_from(std::move(bundle), Files::Reach::BundleOnly, natives, memory));
 }
 
 Loaded load_text(std::string_view text, const Request& request, const Natives& natives) {

@@ -13,6 +13,8 @@
 
 namespace npcsim::load {
 
+class MapMemory;
+
 using Settings = std::vector<std::pair<std::string, std::string>>;
 
 struct Request {
@@ -20,6 +22,9 @@ struct Request {
   Settings settings;     // --set
   std::optional<std::string> map;
   std::optional<std::string> layer;
+  std::vector<std::string> walls;
+  std::optional<std::string> level;
+  std::optional<int> rules;
   friend bool operator==(const Request&, const Request&) = default;
 };
 
@@ -45,7 +50,7 @@ struct Loaded {
 // These three throw an InputError that holds every error found.
 Loaded load_request(const Request& request, const Natives& natives = {});
 // Never touches the disk.
-Loaded load_bundle(Bundle bundle, const Natives& natives = {});
+Loaded load_bundle(Bundle bundle, const Natives& natives = {}, MapMemory* memory = nullptr);
 // `text` stands in for the file `request.scenario`; the files that it names are read from the disk.
 Loaded load_text(std::string_view text, const Request& request = {"scenario.toml"}, const Natives& natives = {});
 
@@ -57,7 +62,7 @@ struct Attempt {
 };
 
 // Like `load_request`, but bad input does not throw.
-Attempt try_load(const Request& request, const Natives& natives = {});
+Attempt try_load(const Request& request, const Natives& natives = {}, MapMemory* memory = nullptr);
 
 // The same scenario with these settings in place of its own. It reads nothing, and shares the map.
 program::Scenario with_settings(program::Scenario scenario, const Settings& settings);

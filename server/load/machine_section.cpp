@@ -10,17 +10,23 @@
 #include <vector>
 
 #include "core/text.hpp"
+#include "lang/fields.hpp"
 #include "load/names.hpp"
 #include "load/rows.hpp"
+#include "load/terrain_section.hpp"
 
 namespace npcsim::load {
 namespace {
 
 // The first kStateKeyCount are any state's; the rest only a machine's.
-constexpr std::array<std::string_view, 14> kMachineKeys{"initial", "resume", "enter",  "exit",       "think",
-                                                        "on",      "next",   "after",  "color",      "vars",
-                                                        "speed",   "table",  "script", "think_every"};
-constexpr std::size_t kStateKeyCount = 9;
+constexpr auto kMachineKeys = std::to_array<std::string_view>(
+    {"initial", "resume", "enter", "exit",  "think", "on",     "next",        "after",   "color",    "parallel",
+     "claim",   "show",   "vars",  "speed", "table", "script", "think_every", "extends", "capacity", "terrain"});
+constexpr std::size_t kStateKeyCount = 12;
+// Those of format 1. A later key is never a table of its own, so a state may have its name.
+constexpr auto kReservedKeys =
+    std::to_array<std::string_view>({"initial", "resume", "enter", "exit", "think", "on", "next", "after", "color",
+                                     "vars", "speed", "table", "script", "think_every"});
 
 std::span<const std::string_view> keys_of(fsm::StateKey state) {
   return std::span(kMachineKeys).first(state == fsm::kRoot ? kMachineKeys.size() : kStateKeyCount);
@@ -50,11 +56,14 @@ class MachineReader {
 
   // All states come first, so that a transition may lead to one further down the file.
   program::MachineSettings read(const TomlValue& section) {
+    const TomlValue* sheet = section.find("table");
+    inherits_sheet_ = sheet != nullptr && sheet->key.where.via != nullptr;
     add_states(section, fsm::kRoot);
     for (const auto& declared : tables_) {
       for (const TomlValue& entry : declared.second->items)
         attempt(errors_, [&] { read_entry(entry, declared.first); });
     }
+    for (const auto& [state, table] : tables_) attempt(errors_, [&] { check_parallel(state, *table); });
     return std::move(settings_);
   }
 
@@ -62,7 +71,7 @@ class MachineReader {
   void add_states(const TomlValue& table, fsm::StateKey state) {
     tables_.emplace_back(state, &table);
     for (const TomlValue& entry : table.entries()) {
-      if (entry.kind != TomlKind::Table || is_among(kMachineKeys, entry.key.text)) continue;
+      if (!names_state(entry)) continue;
       attempt(errors_, [&] {
         const auto known = find_child(state, entry.key.text);
         add_states(entry, known ? *known : machine_.add_state(state, entry.key.text, entry.key.where));
@@ -93,10 +102,8 @@ class MachineReader {
 
   void read_entry(const TomlValue& entry, fsm::StateKey state) {
     const std::string& key = entry.key.text;
-    if (!is_among(kMachineKeys, key)) {
-      if (entry.kind != TomlKind::Table) refuse_unknown(entry, state);
-      return;
-    }
+    if (names_state(entry)) return;
+    if (!is_among(kMachineKeys, key)) refuse_unknown(entry, state);
     const bool takes_table =
         key == "on" || key == "vars" || ((key == "next" || key == "after") && !entry.items.empty());
     if (entry.kind == TomlKind::Table && !takes_table) {
@@ -108,24 +115,49 @@ class MachineReader {
     }
     read_behaviour(entry, machine_.behaviour(state));
     read_setting(entry);
+    if (key == "show") read_show(entry, machine_.behaviour(state));
     if (key == "initial") read_initial(entry.string(), state);
     if (key == "next") read_transitions(entry, state, fsm::Trigger::Next);
     if (key == "after") read_transitions(entry, state, fsm::Trigger::After);
     if (key == "on") read_events(entry, state);
   }
 
-  static void read_behaviour(const TomlValue& entry, fsm::Behaviour& behaviour) {
+  static void read_behaviour(const TomlValue& entry, fsm::StateActivity& behaviour) {
     const std::string& key = entry.key.text;
     if (key == "enter") behaviour.enter = entry.string();
     if (key == "exit") behaviour.exit = entry.string();
     if (key == "think") behaviour.think = entry.string();
     if (key == "resume") behaviour.resume = entry.boolean();
     if (key == "color") behaviour.color = read_color(entry);
+    if (key == "parallel") behaviour.parallel = entry.boolean();
+    if (key == "claim") behaviour.claim = entry.string();
+  }
+
+  void read_show(const TomlValue& entry, fsm::StateActivity& behaviour) {
+    if (!entry.is_table()) entry.refuse("a table such as { bar = \"hp / 100\" }");
+    check_keys(entry, {fsm::kShowKeys[0], fsm::kShowKeys[1], fsm::kShowKeys[2]}, errors_);
+    std::ranges::transform(fsm::kShowKeys, behaviour.show.begin(),
+                           [&](std::string_view key) { return entry.expression_at(key); });
+  }
+
+  void check_parallel(fsm::StateKey key, const TomlValue& table) const {
+    const fsm::State& state = machine_.state(key);
+    if (!state.behaviour.parallel) return;
+    if (state.children.empty()) {
+      throw InputError(table.require("parallel").key.where,
+                       fmt::format("'{}' is parallel, but has no states inside it to be its regions", state.name));
+    }
+    if (!state.initial && !state.behaviour.resume) return;
+    const TomlValue& wrong = table.require(state.initial ? "initial" : "resume");
+    throw InputError(wrong.key.where,
+                     fmt::format("all the regions of '{}' are active at once, so '{}' belongs in one of them",
+                                 state.name, wrong.key.text));
   }
 
   void read_setting(const TomlValue& entry) {
-    if (entry.key.text == "speed") settings_.speed = entry.expression();
-    if (entry.key.text == "think_every") settings_.think_every = entry.expression();
+    if (lang::find_stored_field(entry.key.text)) settings_.fields[entry.key.text] = entry.expression();
+    if (entry.key.text == "terrain") settings_.terrain_changes = read_terrain_changes(entry, errors_);
+    if (entry.key.text == "extends") settings_.extends = entry.string();
     if (entry.key.text != "vars") return;
     for (const TomlValue& variable : entry.entries()) settings_.vars.push_back(read_definition(variable, errors_));
   }
@@ -133,6 +165,19 @@ class MachineReader {
   [[noreturn]] void refuse_unknown(const TomlValue& entry, fsm::StateKey state) const {
     // `onn.seen = "x"` makes a state "onn", in which the key "seen" is what looks wrong.
     const fsm::State& holder = machine_.state(state);
+    if (holder.parent && holder.parent != fsm::kRoot && machine_.state(*holder.parent).name == "terrain") {
+      throw InputError(
+          entry.key.where,
+          fmt::format(
+              "this makes a state called 'terrain'; for the machine's key, write terrain = {{ {} = {{ {} = ... }} }}",
+              holder.name, entry.key.text));
+    }
+    if (is_among(kMachineKeys, holder.name) && state != fsm::kRoot) {
+      throw InputError(entry.key.where,
+                       fmt::format("this makes a state called '{0}', which has no key '{1}'; for the key "
+                                   "'{0}', write {0} = {{ {1} = ... }}",
+                                   holder.name, entry.key.text));
+    }
     if (state != fsm::kRoot && holder.where.line == entry.key.where.line) {
       throw InputError(holder.where,
                        unknown_key_message({.key = {holder.name}}, keys_of(holder.parent.value_or(state))));
@@ -156,13 +201,20 @@ class MachineReader {
     if (!events.is_table()) events.refuse("a table of events, as in on.seen = \"chasing\"");
     for (const TomlValue& event : events.items) {
       const auto row = answers_.find({state, event_called(event.key.text)});
-      if (row == answers_.end()) {
+      if (row != answers_.end() && inherits_sheet_) drop_answers(state, row->first.second);
+      if (row == answers_.end() || inherits_sheet_) {
         read_transitions(event, state, fsm::Trigger::Event);
         continue;
       }
       errors_.error(event.key.where,
                     fmt::format("the table already answers '{}' in '{}', at {}", event.key.text, machine_.path(state),
                                 to_string(machine_.state(state).transitions[row->second].where)));
+    }
+  }
+
+  void drop_answers(fsm::StateKey state, std::string_view event) {
+    for (std::size_t index = machine_.state(state).transitions.size(); index-- > 0;) {
+      if (machine_.state(state).transitions[index].event == event) machine_.remove_transition(state, index);
     }
   }
 
@@ -186,11 +238,14 @@ class MachineReader {
     }
     if (!item.is_table()) item.refuse(is_timed ? "a table with 'delay' or 'every'" : "a state, or { to, when, do }");
     const bool all_known = is_timed ? check_keys(item, {"delay", "every", "to", "when", "do"}, errors_)
-                                    : check_keys(item, {"to", "when", "do"}, errors_);
+                                    : check_keys(item, {"to", "when", "do", "score"}, errors_);
     if (const TomlValue* target = item.find("to")) transition.target = find_target(target->string());
     transition.guard = item.expression_at("when");
     transition.action = item.string_at("do");
-    if (!is_timed) return;
+    if (!is_timed) {
+      transition.score = item.expression_at("score");
+      return;
+    }
 
     const TomlValue* every = item.find("every");
     const TomlValue* delay = item.find("delay");
@@ -212,7 +267,7 @@ class MachineReader {
   }
 
   static std::string hint_for(const std::string& name, const std::vector<std::string>& known) {
-    if (is_among(kMachineKeys, name)) return fmt::format("; '{}' is a key of states, so it cannot name one", name);
+    if (is_among(kReservedKeys, name)) return fmt::format("; '{}' is a key of states, so it cannot name one", name);
     const std::string ending = "." + name;
     for (const std::string& path : known) {
       if (!path.empty() && (path.ends_with(ending) || name.ends_with("." + path))) {
@@ -225,12 +280,17 @@ class MachineReader {
   fsm::Machine& machine_;
   const SheetAnswers& answers_;
   std::set<std::string_view> table_events_;
+  bool inherits_sheet_ = false;
   Diagnostics& errors_;
   program::MachineSettings settings_;
   std::vector<std::pair<fsm::StateKey, const TomlValue*>> tables_;
 };
 
 }  // namespace
+
+bool names_state(const TomlValue& entry) {
+  return entry.kind == TomlKind::Table && !is_among(kReservedKeys, entry.key.text);
+}
 
 program::MachineSettings read_machine_section(const TomlValue& section, fsm::Machine& machine,
                                               const SheetAnswers& answers, Diagnostics& errors) {

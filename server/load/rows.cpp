@@ -5,6 +5,8 @@
 #include <array>
 #include <utility>
 
+#include "load/spawn_sheet.hpp"
+
 namespace npcsim::load {
 namespace {
 
@@ -78,15 +80,28 @@ void read_spawn_place(const TomlValue& row, program::Spawn& spawn) {
 
 }  // namespace
 
-std::optional<program::Spawn> read_spawn(const TomlValue& row, Diagnostics& errors) {
-  RowFields fields(row, {"machine", "count", "state", "do", "at"}, errors);
-  fields.require("machine");
+std::optional<program::Spawn> read_spawn(const TomlValue& row, Files& files, Diagnostics& errors) {
+  RowFields fields(row, {"machine", "count", "state", "do", "at", "objects", "table", "distinct"}, errors);
   program::Spawn spawn{.where = row.text.where,
                        .machine = fields.name("machine"),
                        .count = fields.expression("count"),
                        .state = fields.name("state"),
-                       .action = fields.string("do")};
+                       .action = fields.string("do"),
+                       .objects = fields.name("objects")};
+  const SourceText table = fields.name("table");
+  if (!table.empty()) {
+    fields.step([&] {
+      const auto file = files.read(Files::path_of(table), table.where, kMaxSpawnSheetBytes);
+      spawn.table = std::make_shared<program::SpawnTable>(read_spawn_sheet(file));
+    });
+  }
+  if (table.empty() || (spawn.table && !spawn.table->find("machine"))) fields.require("machine");
+  fields.step([&] { spawn.distinct = row.find("distinct") != nullptr && row.require("distinct").boolean(); });
   fields.step([&] { read_spawn_place(row, spawn); });
+  if (!spawn.objects.empty() && (!table.empty() || spawn.place.where.file)) {
+    fields.refuse(spawn.objects.where,
+                  "'objects' says where each NPC stands, so it goes with neither 'table' nor 'at'");
+  }
   return fields.result(std::move(spawn));
 }
 

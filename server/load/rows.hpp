@@ -3,12 +3,13 @@
 
 #include <optional>
 
+#include "load/files.hpp"
 #include "load/toml_value.hpp"
 #include "program/scenario.hpp"
 
 namespace npcsim::load {
 
-std::optional<program::Spawn> read_spawn(const TomlValue& row, Diagnostics& errors);
+std::optional<program::Spawn> read_spawn(const TomlValue& row, Files& files, Diagnostics& errors);
 std::optional<program::Input> read_input(const TomlValue& row, Diagnostics& errors);
 std::optional<program::Expect> read_expect(const TomlValue& row, Diagnostics& errors);
 

@@ -14,6 +14,6 @@ inline constexpr std::size_t kMaxTableRowsInAll = 500'000;
 // Mistakes go to `errors` as long as reading can go on, and throw InputError when it cannot.
 // Returns whether every file was read and every name is there, so that compiling makes sense.
 bool read_scenario(const std::shared_ptr<const SourceFile>& file, const Request& request, Files& files,
-                   program::Scenario& scenario, Diagnostics& errors);
+                   program::Scenario& scenario, Diagnostics& errors, MapMemory* memory);
 
 }  // namespace npcsim::load

@@ -16,14 +16,20 @@ inline constexpr std::size_t kMaxIncludeDepth = 32;
 struct Sections {
   using Entries = std::vector<const TomlValue*>;
 
-  std::deque<TomlValue> documents;  // which the rest point into
-  bool complete = true;             // no file or section had to be left out
+  std::deque<TomlValue> documents;        // which the rest point into
+  bool complete = true;                   // no file or section had to be left out
+  std::vector<std::string> unread_names;  // under unknown keys
+  int format = 1;
+  int rules = 1;
   const TomlValue* tick = nullptr;
   const TomlValue* map = nullptr;
   Entries scripts;
   Entries params;
+  Entries enums;
+  Entries functions;
   Entries world;
   Entries places;
+  Entries terrains;
   Entries machines;
   Entries metrics;
   Entries spawns;

@@ -5,11 +5,15 @@
 #include <algorithm>
 #include <array>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "fsm/table.hpp"
+#include "load/foreign_charts.hpp"
 #include "load/names.hpp"
 #include "load/sheet_layout.hpp"
+#include "load/sheet_matrix.hpp"
+#include "load/sheet_shape.hpp"
 
 namespace npcsim::load {
 namespace {
@@ -22,24 +26,25 @@ struct SheetRow {
   SourceText next;
 };
 
+void check_next_state(const SourceText& next) {
+  if (next.text == kEveryState)
+    throw InputError(next.where, "'*' stands for every state, so it cannot be the next one");
+}
+
 SheetRow row_of(const CsvRecord& record, const SheetLayout& layout, const std::shared_ptr<const SourceFile>& file) {
   constexpr std::array<const char*, 3> kRoles{"state", "event", "next state"};
-  constexpr std::size_t kLongestName = 1024;
   std::array<SourceText, 3> names;
   for (std::size_t role = 0; role < names.size(); ++role) {
     const CsvField& cell = record[std::min(layout.columns[role], record.size() - 1)];
     names[role].where = {file, cell.line, cell.column};
-    if (cell.text.size() > kLongestName) {
-      throw InputError(names[role].where, fmt::format("a name is longer than the limit of {} bytes", kLongestName));
-    }
+    check_name_length(cell.text, names[role].where);
     if (layout.columns[role] < record.size()) names[role].text = normalise_name(cell.text);
     if (names[role].empty() || names[role].text == "_") {
       throw InputError(names[role].where,
                        fmt::format("this row has no {}; a row is a state, an event and a next state", kRoles[role]));
     }
   }
-  if (names[2].text == kEveryState)
-    throw InputError(names[2].where, "'*' stands for every state, so it cannot be the next one");
+  check_next_state(names[2]);
   for (std::size_t column = layout.width; column < record.size(); ++column) {
     if (record[column].text.empty()) continue;
     throw InputError({file, record[column].line, record[column].column},
@@ -132,10 +137,8 @@ void add_row(const SheetRow& row, fsm::Machine& machine, SheetAnswers& answers) 
                                machine.path(earlier.target.value_or(state)), row.next.text));
 }
 
-}  // namespace
-
-SheetAnswers read_sheet(const std::shared_ptr<const SourceFile>& file, fsm::Machine& machine, Diagnostics& errors) {
-  const SheetLayout layout = find_layout(file);
+SheetAnswers add_list(const std::shared_ptr<const SourceFile>& file, const SheetLayout& layout, fsm::Machine& machine,
+                      Diagnostics& errors) {
   std::vector<SheetRow> rows = read_rows(file, layout, errors);
   // The first state made is the initial one, which a row for every state must not decide.
   std::ranges::stable_partition(rows, [](const SheetRow& row) { return row.state.text != kEveryState; });
@@ -155,6 +158,72 @@ SheetAnswers read_sheet(const std::shared_ptr<const SourceFile>& file, fsm::Mach
   }
   check_title_rows(file, layout, machine);
   return answers;
+}
+
+// Leaves the machine as it is unless the sheet is a list without a fault.
+std::optional<SheetAnswers> add_sound_list(const std::shared_ptr<const SourceFile>& file, const SheetLayout& layout,
+                                           fsm::Machine& machine) {
+  fsm::Machine trial = machine;
+  Diagnostics faults;
+  try {
+    SheetAnswers answers = add_list(file, layout, trial, faults);
+    if (!faults.empty()) return std::nullopt;
+    machine = std::move(trial);
+    return answers;
+  } catch (const InputError&) {
+    return std::nullopt;
+  }
+}
+
+SheetAnswers add_matrix(const SheetMatrix& matrix, fsm::Machine& machine, Diagnostics& errors) {
+  // The first row's state is the initial one, and a row with no transition is a state too.
+  for (const SheetMatrix::Row& row : matrix.rows) {
+    if (row.state.text != kEveryState) find_or_add(machine, row.state);
+  }
+  SheetAnswers answers;
+  for (const SheetMatrix::Row& row : matrix.rows) {
+    for (const auto& [column, next] : row.next) {
+      if (answers.size() == kMaxSheetRows) {
+        throw InputError(next.where, fmt::format("a table has more than the limit of {} transitions", kMaxSheetRows));
+      }
+      try {
+        check_next_state(next);
+        add_row({row.state, {matrix.events.at(column).text, next.where}, next}, machine, answers);
+      } catch (const InputError& failure) {
+        errors.add(failure);
+      }
+    }
+  }
+  return answers;
+}
+
+}  // namespace
+
+SheetAnswers read_sheet(const std::shared_ptr<const SourceFile>& file, fsm::Machine& machine, Diagnostics& errors,
+                        std::vector<Diagnostic>& warnings) {
+  refuse_foreign_chart(file);
+  const SheetLayout layout = find_layout(file);
+  const SheetShape shape = judge_shape(file, layout);
+  const Location top{file, layout.first_line, 1};
+  if (shape == SheetShape::TurnedMatrix) {
+    throw InputError(top,
+                     "this table has a column for each state; transpose it, to have a row for each state and a "
+                     "column for each event");
+  }
+  std::optional<SheetAnswers> answers;
+  if (!layout.has_header && shape != SheetShape::Matrix) answers = add_sound_list(file, layout, machine);
+  if (!answers && (!layout.has_header || shape == SheetShape::Matrix)) {
+    if (const auto matrix = find_matrix(file, layout.separator)) return add_matrix(*matrix, machine, errors);
+  }
+  if (shape != SheetShape::Unremarkable) {
+    warnings.push_back(
+        {top,
+         "each row is read as one transition; if so, start the table with the header "
+         "'state,event,next'. If each column is an event, title the first one 'State/Event', and give every "
+         "state a row",
+         Severity::Warning});
+  }
+  return answers ? std::move(*answers) : add_list(file, layout, machine, errors);
 }
 
 }  // namespace npcsim::load

@@ -1,4 +1,4 @@
-// A machine's states and transitions from a spreadsheet of state, event and next state.
+// A machine's states and transitions from a spreadsheet: a list of state, event and next state, or a matrix.
 #pragma once
 
 #include <cstddef>
@@ -6,6 +6,7 @@
 #include <memory>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "core/error.hpp"
 #include "fsm/machine.hpp"
@@ -18,6 +19,8 @@ inline constexpr std::size_t kMaxSheetRows = 100'000;
 using SheetAnswers = std::map<std::pair<fsm::StateKey, std::string>, std::size_t>;
 
 // Adds the rows to `machine`. A bad row goes to `errors`; a file that cannot be read on throws InputError.
-SheetAnswers read_sheet(const std::shared_ptr<const SourceFile>& file, fsm::Machine& machine, Diagnostics& errors);
+// A list that may be meant as a matrix gets a warning.
+SheetAnswers read_sheet(const std::shared_ptr<const SourceFile>& file, fsm::Machine& machine, Diagnostics& errors,
+                        std::vector<Diagnostic>& warnings);
 
 }  // namespace npcsim::load

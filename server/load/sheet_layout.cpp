@@ -78,13 +78,35 @@ SheetLayout find_layout(const std::shared_ptr<const SourceFile>& file) {
   return best;
 }
 
+std::optional<std::size_t> role_of_title(std::string_view title) {
+  const std::string padded = fmt::format(" {} ", title);
+  for (std::size_t role = 0; role < kColumnTitles.size(); ++role) {
+    if (kColumnTitles[role].find(padded) != std::string_view::npos) return role;
+  }
+  return std::nullopt;
+}
+
+bool titles_states(std::string_view title) {
+  title = title.substr(0, title.find_first_of("/\\"));
+  if (title.ends_with('_')) title.remove_suffix(1);
+  return title == "states" || role_of_title(title) == 0;
+}
+
+bool titles_notes(std::string_view title) {
+  return title == "note" || title == "notes" || title == "comment" || title == "comments" || title == "description";
+}
+
+void check_name_length(std::string_view text, const Location& where) {
+  if (text.size() <= kMaxSheetName) return;
+  throw InputError(where, fmt::format("a name is longer than the limit of {} bytes", kMaxSheetName));
+}
+
 std::optional<SheetColumns> header_columns(const CsvRecord& record) {
   constexpr std::size_t kLongestTitle = 64;
   SheetColumns columns{};
   for (std::size_t role = 0; role < columns.size(); ++role) {
     const auto titled = std::find_if(record.begin(), record.end(), [&](const CsvField& field) {
-      return field.text.size() <= kLongestTitle &&
-             kColumnTitles[role].find(fmt::format(" {} ", normalise_name(field.text))) != std::string_view::npos;
+      return field.text.size() <= kLongestTitle && role_of_title(normalise_name(field.text)) == role;
     });
     if (titled == record.end()) return std::nullopt;
     columns[role] = static_cast<std::size_t>(titled - record.begin());

@@ -7,14 +7,11 @@
 #include <string_view>
 
 #include "core/source.hpp"
+#include "os/read_bytes.hpp"
 
 namespace npcsim::load {
 
-inline constexpr std::size_t kMebibyte = std::size_t{1} << 20;
 inline constexpr std::size_t kMaxTextBytes = 16 * kMebibyte;
-
-// A file or a pipe. One larger than `max_bytes` is refused before it is read.
-std::string read_bytes(const std::string& path, std::size_t max_bytes = kMaxTextBytes);
 
 // UTF-8 with LF line ends and no byte-order mark, from UTF-8, UTF-16, UTF-32 or Windows-1252 with any line ends.
 std::shared_ptr<const SourceFile> decode_text(const std::string& path, std::string_view bytes);

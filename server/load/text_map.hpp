@@ -1,21 +1,16 @@
 // Maps written as rows of characters: plain rows, and Moving AI's format. These throw InputError.
 #pragma once
 
-#include <cstdint>
 #include <memory>
 
-#include "core/source.hpp"
-#include "nav/grid.hpp"
+#include "load/map_draft.hpp"
 
 namespace npcsim::load {
 
 // Either kind, told apart by its first line.
-nav::Grid read_text_map(const std::shared_ptr<const SourceFile>& file);
+MapDraft read_text_map(const std::shared_ptr<const SourceFile>& file, const MapChoice& choice);
 
 // Plain rows inside another file.
-nav::Grid read_map_rows(const SourceText& rows);
-
-// Refuses a size that is empty or past the limit, before the memory is taken.
-nav::Grid make_grid(std::int64_t width, std::int64_t height, bool all_open, const Location& where);
+MapDraft read_map_rows(const SourceText& rows, const MapChoice& choice);
 
 }  // namespace npcsim::load

@@ -80,6 +80,15 @@ SourceText TomlValue::expression_at(std::string_view name) const {
   return entry == nullptr ? SourceText{} : entry->expression();
 }
 
+std::string toml_string(std::string_view text) {
+  std::string quoted = "\"";
+  for (const char byte : text) {
+    if (byte == '"' || byte == '\\') quoted += '\\';
+    quoted += byte;
+  }
+  return quoted + '"';
+}
+
 std::string unknown_key_message(const TomlValue& entry, std::span<const std::string_view> known) {
   const std::vector<std::string> names(known.begin(), known.end());
   constexpr auto kTopLevelValues = std::to_array<std::string_view>({"format", "rules", "include", "tick", "map"});

@@ -45,6 +45,9 @@ struct TomlValue {
 // Throws InputError.
 TomlValue parse_toml(const std::shared_ptr<const SourceFile>& file);
 
+// In quotes, as a scenario would write it.
+std::string toml_string(std::string_view text);
+
 // "unknown key", with the nearest of `known`, or else all of them.
 std::string unknown_key_message(const TomlValue& entry, std::span<const std::string_view> known);
 

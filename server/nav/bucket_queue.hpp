@@ -33,6 +33,10 @@ class BucketQueue {
     used_groups_ |= std::uint64_t{1} << bucket / 64;
   }
 
+  // Whether `pop` would keep the present buckets. A search that still has keys to push must not pop otherwise, since
+  // those could lie below the new ones.
+  bool has_near_keys() const { return used_groups_ != 0; }
+
   // An item of the lowest key, unless that is above `highest_key`.
   std::optional<std::uint32_t> pop(std::int64_t highest_key) {
     if (used_groups_ == 0 && !move_on()) return std::nullopt;

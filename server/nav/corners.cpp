@@ -24,12 +24,15 @@ std::uint64_t corner_bits(const Grid& grid, std::int32_t x, std::int32_t y) {
 
 Corners::Corners(const Grid& grid)
     : blocks_across_(static_cast<std::size_t>((grid.width() + kBlockCells - 1) / kBlockCells)) {
-  blocks_.reserve(blocks_across_ * static_cast<std::size_t>(grid.height()));
-  for (std::int32_t y = 0; y < grid.height(); ++y) {
+  blocks_.reserve(blocks_across_ * static_cast<std::size_t>(grid.height() + kBandRows));
+  for (std::int32_t top = 0; top < grid.height(); top += kBandRows) {
     for (std::int32_t x = 0; x < grid.width(); x += kBlockCells) {
-      auto corners = static_cast<std::uint32_t>(corner_bits(grid, x, y));
-      blocks_.push_back({corners, static_cast<CornerId>(cells_.size())});
-      for (; corners != 0; corners &= corners - 1) cells_.push_back(PackedCell::of({x + std::countr_zero(corners), y}));
+      for (std::int32_t y = top; y < top + kBandRows; ++y) {
+        auto corners = y < grid.height() ? static_cast<std::uint32_t>(corner_bits(grid, x, y)) : 0;
+        blocks_.push_back({corners, static_cast<CornerId>(cells_.size())});
+        for (; corners != 0; corners &= corners - 1)
+          cells_.push_back(PackedCell::of({x + std::countr_zero(corners), y}));
+      }
     }
   }
   size_ = static_cast<CornerId>(cells_.size());

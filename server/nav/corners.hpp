@@ -1,7 +1,8 @@
 // Numbers the map's corners (see lane.hpp).
 //
-// Those of the first walls are numbered in reading order and keep their numbers while doors hide them, so what was
-// prepared for them lasts. Corners that changes add borrow a higher number for as long as they exist.
+// Those of the first walls are numbered tile by tile, so that neighbours lie together in memory. They keep their
+// numbers while doors hide them, so what was prepared for them lasts. Corners that changes add borrow a higher number
+// for as long as they exist.
 #pragma once
 
 #include <cstddef>
@@ -55,6 +56,7 @@ class Corners {
 
  private:
   static constexpr std::int32_t kBlockCells = 32;
+  static constexpr std::int32_t kBandRows = 32;
 
   struct Block {
     std::uint32_t corners;
@@ -69,7 +71,9 @@ class Corners {
   }
 
   std::size_t block_index(Cell cell) const {
-    return static_cast<std::size_t>(cell.y) * blocks_across_ + static_cast<std::uint32_t>(cell.x) / kBlockCells;
+    const auto y = static_cast<std::size_t>(cell.y);
+    return (y / kBandRows * blocks_across_ + static_cast<std::uint32_t>(cell.x) / kBlockCells) * kBandRows +
+           y % kBandRows;
   }
   CornerId find_added(Cell cell) const;
   void add(Cell cell);

@@ -19,14 +19,17 @@ JumpGraph::JumpGraph(Grid grid)
       unchanged_(scanner_.walls().rows.width(), scanner_.walls().rows.height()),
       firsts_{0} {
   std::vector<JumpPoint> found;
-  for (CornerId corner = 0; corner < corners_.size() && stored_.size() < kMostStoredSuccessors; ++corner) {
+  std::vector<JumpPoint> stored;
+  for (CornerId corner = 0; corner < corners_.size() && stored.size() < kMostStoredSuccessors; ++corner) {
     for (const Direction heading : kStraights) {
       scan_onward({JumpPoint::id_of(corner, heading), PackedCell::of(corners_.cell(corner))}, found);
-      stored_.insert(stored_.end(), found.begin(), found.end());
-      firsts_.push_back(static_cast<std::uint32_t>(stored_.size()));
+      stored.insert(stored.end(), found.begin(), found.end());
+      firsts_.push_back(static_cast<std::uint32_t>(stored.size()));
       ++stored_count_;
     }
   }
+  storage_ = std::make_shared<const std::vector<JumpPoint>>(std::move(stored));
+  stored_ = storage_->data();
 }
 
 void JumpGraph::scan(Cell origin, Directions directions, std::vector<JumpPoint>& found) const {
@@ -64,7 +67,7 @@ void JumpGraph::strike_out(Cell cell, Direction heading) {
 
 std::size_t JumpGraph::memory_bytes() const {
   return scanner_.memory_bytes() + corners_.memory_bytes() + unchanged_.memory_bytes() +
-         firsts_.size() * sizeof(std::uint32_t) + stored_.size() * sizeof(JumpPoint);
+         firsts_.size() * sizeof(std::uint32_t) + stored_size() * sizeof(JumpPoint);
 }
 
 }  // namespace npcsim::nav

@@ -68,20 +68,20 @@ inline bool small_box_open(const Grid& grid, Cell a, Cell b) {
 }
 
 // `ignored` is 1 to leave out the end cells, which lie at the outer ends of the first and the last row's columns.
-bool touched_cells_open(const Grid& grid, Point top, Point bottom, std::int32_t ignored) {
+// Calls `accept(columns, y)` for each row while it gives true, and tells whether it always did.
+template <class Accept>
+bool all_touched_rows(Point top, Point bottom, std::int32_t ignored, const Accept& accept) {
   if (top.y > bottom.y) std::swap(top, bottom);
   const Cell first = cell_of(top);
   const Cell last = cell_of(bottom);
   const std::int32_t left = std::min(first.x, last.x);
   const std::int32_t right = std::max(first.x, last.x);
-  if (first.y == last.y)
-    return left == right ? ignored != 0 || grid.open(first)
-                         : columns_open(grid, {left + ignored, right - ignored}, first.y);
+  if (first.y == last.y) return (left == right && ignored != 0) || accept({left + ignored, right - ignored}, first.y);
 
   const std::int32_t inward = first.x <= last.x ? ignored : -ignored;
   const auto row_open = [&](Columns above, Columns below, std::int32_t y) {
     const Columns span = first.x <= last.x ? Columns{above.first, below.last} : Columns{below.first, above.last};
-    return columns_open(grid, span, y);
+    return accept(span, y);
   };
   BorderCrossings crossings(top, bottom);
   Columns above{first.x + inward, first.x + inward};
@@ -94,6 +94,10 @@ bool touched_cells_open(const Grid& grid, Point top, Point bottom, std::int32_t 
   return row_open(above, {last.x - inward, last.x - inward}, last.y);
 }
 
+bool touched_cells_open(const Grid& grid, Point a, Point b, std::int32_t ignored) {
+  return all_touched_rows(a, b, ignored, [&](Columns span, std::int32_t y) { return columns_open(grid, span, y); });
+}
+
 inline bool line_open(const Grid& grid, Point a, Point b, std::int32_t ignored) {
   if (!grid.contains(cell_of(a)) || !grid.contains(cell_of(b))) return false;
   return small_box_open(grid, cell_of(a), cell_of(b)) || touched_cells_open(grid, a, b, ignored);
@@ -104,6 +108,16 @@ inline bool line_open(const Grid& grid, Point a, Point b, std::int32_t ignored) 
 bool clear_line(const Grid& grid, Point a, Point b) { return line_open(grid, a, b, 0); }
 
 bool in_sight(const Grid& grid, Point a, Point b) { return line_open(grid, a, b, 1); }
+
+std::int32_t blocked_between(const Grid& grid, Point a, Point b) {
+  std::int32_t count = 0;
+  all_touched_rows(a, b, 1, [&](Columns span, std::int32_t y) {
+    for (std::int32_t x = span.first; x <= span.last; x += Grid::kSpan)
+      count += std::popcount(~grid.bits(x, y) & low_bits(std::min(span.last - x + 1, Grid::kSpan)));
+    return true;
+  });
+  return count;
+}
 
 bool touches(Point a, Point b, Cell cell) {
   const Cell first = cell_of(a);

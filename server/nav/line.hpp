@@ -15,6 +15,9 @@ bool clear_line(const Grid& grid, Point a, Point b);
 // The same, ignoring the two end cells.
 bool in_sight(const Grid& grid, Point a, Point b);
 
+// How many blocked cells it touches, again ignoring the end cells. For points on the map.
+std::int32_t blocked_between(const Grid& grid, Point a, Point b);
+
 // For points on a map.
 bool touches(Point a, Point b, Cell cell);
 

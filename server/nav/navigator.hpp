@@ -9,6 +9,8 @@
 
 #include "core/geometry.hpp"
 #include "nav/grid.hpp"
+#include "nav/scratch.hpp"
+#include "nav/steps.hpp"
 
 namespace npcsim::nav {
 
@@ -17,32 +19,23 @@ struct WallChange {
   bool open = false;
 };
 
-// A search's working memory, taken at its first use. One a thread; it may serve several navigators.
-class Scratch {
- public:
-  Scratch();
-  Scratch(Scratch&& other) noexcept;
-  Scratch& operator=(Scratch&& other) noexcept;
-  ~Scratch();
-
- private:
-  friend class Navigator;
-  struct Memory;
-  Memory& memory();
-
-  std::unique_ptr<Memory> memory_;
-};
+class FirstWalls;
+class Regions;
 
 // Any number of threads may call the const functions at once.
 class Navigator {
  public:
-  // Give it the permanent walls, and `apply` the rest: long searches are slower while one of these walls is open.
+  // Give it the permanent walls, and `apply` the rest: long searches are slower for a while after one of these opens.
   explicit Navigator(Grid grid);
+  // Shares what was prepared (see PreparedMap), and copies it when a wall first changes.
+  explicit Navigator(std::shared_ptr<const FirstWalls> first);
   Navigator(Navigator&& other) noexcept;
   Navigator& operator=(Navigator&& other) noexcept;
   ~Navigator();
 
+  // Both last until the next `apply`.
   const Grid& grid() const { return *grid_; }
+  const Regions& regions() const;
 
   // In order. A change that is off the map, or changes nothing, is skipped.
   void apply(std::span<const WallChange> changes);
@@ -54,8 +47,14 @@ class Navigator {
   // leaves them empty and gives false. A blocked cell that holds `from` may be left as though it were open.
   bool route(Point from, Point to, Scratch& scratch, std::vector<Point>& waypoints) const;
 
+  // The same if `path_cost` is at most `limit`, and otherwise no way.
+  bool route_within(Point from, Point to, Cost limit, Scratch& scratch, std::vector<Point>& waypoints) const;
+
   // In cells, before straightening. Nothing if there is no way, or either end is blocked.
   std::optional<double> shortest_length(Cell from, Cell to, Scratch& scratch) const;
+
+  // The cost of the path that `route` straightens, or kNoWay. Looks no further than `limit`.
+  Cost path_cost(Cell from, Cell to, Cost limit, Scratch& scratch) const;
 
   // The cells of the largest connected region; of equal ones, the region that starts first in reading order.
   Grid largest_region() const;
@@ -63,9 +62,9 @@ class Navigator {
   std::size_t memory_bytes() const;
 
  private:
-  class Prepared;
-  std::unique_ptr<Prepared> prepared_;
-  const Grid* grid_;  // within prepared_
+  class State;
+  std::unique_ptr<State> state_;
+  const Grid* grid_;  // within state_
 };
 
 }  // namespace npcsim::nav

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <tuple>
 #include <unordered_map>
 #include <utility>
 
@@ -220,6 +221,37 @@ void Regions::split_at(const Grid& grid, Cell blocked) {
       if (const Flood* cut_off = smaller_region(beside[i], beside[j])) relabel(cut_off->reached, ++last_label_);
     }
   }
+}
+
+// Looks at ever larger rings of tiles, until none can hold a nearer cell.
+Cell Regions::nearest(Cell member, Point place) const {
+  const Label wanted = label(member);
+  const auto rank = [&](Cell cell) { return std::tuple(squared_distance(centre_of(cell), place), cell.y, cell.x); };
+  auto best = rank(member);
+  const Cell middle = cell_of(place);
+  const auto search_tile = [&](Cell origin) {
+    const Cell closest{std::clamp(middle.x, origin.x, origin.x + kTileSide - 1),
+                       std::clamp(middle.y, origin.y, origin.y + kTileSide - 1)};
+    if (std::get<0>(rank(closest)) > std::get<0>(best)) return;
+    for (const Piece& part : tiles_[tile_of(origin)]) {
+      for (std::int32_t row = 0; row < kTileSide && part.label == wanted; ++row) {
+        for (std::uint64_t cells = tile_row(part.cells, row); cells != 0; cells &= cells - 1)
+          best = std::min(best, rank({origin.x + std::countr_zero(cells), origin.y + row}));
+      }
+    }
+  };
+  const Cell centre{middle.x / kTileSide, middle.y / kTileSide};
+  const Cell last{static_cast<std::int32_t>(tiles_across_) - 3,
+                  static_cast<std::int32_t>(tiles_.size() / tiles_across_) - 3};
+  for (std::int32_t ring = 0; to_fixed((ring - 1) * kTileSide) <= root_up(std::get<0>(best)); ++ring) {
+    for (std::int32_t y = std::max(centre.y - ring, 0); y <= std::min(centre.y + ring, last.y); ++y) {
+      const std::int32_t stride = std::abs(y - centre.y) == ring ? 1 : 2 * ring;
+      for (std::int32_t x = centre.x - ring; x <= std::min(centre.x + ring, last.x); x += stride) {
+        if (x >= 0) search_tile({x * kTileSide, y * kTileSide});
+      }
+    }
+  }
+  return {std::get<2>(best), std::get<1>(best)};
 }
 
 Grid Regions::largest(const Grid& grid) const {

@@ -27,6 +27,10 @@ class Regions {
   // Call after each single change of `grid`. A door that splits or joins regions costs as much as the smaller one.
   void repair(const Grid& grid, Cell changed);
 
+  // The cell of the region of `member` whose centre is nearest to a point on the map; of equals, the first in reading
+  // order.
+  Cell nearest(Cell member, Point place) const;
+
   Grid largest(const Grid& grid) const;
   std::size_t memory_bytes() const;
 

@@ -33,6 +33,11 @@ class Backtrack {
     return steps_left_ > 0;
   }
 
+  bool from_only(Cell cell) {
+    from(flipped(cell));
+    return steps_left_ > 0;
+  }
+
  private:
   static constexpr std::int32_t kMostSteps = 10'000;
   static constexpr std::int32_t kChunkCells = Grid::kSpan - 2;
@@ -83,6 +88,11 @@ class Backtrack {
 bool for_each_scan_origin(const Walls& walls, Cell cell, FunctionRef<void(Cell, Direction)> found) {
   return std::all_of(kStraights.begin(), kStraights.end(),
                      [&](Direction heading) { return Backtrack(walls, heading, found).from_round(cell); });
+}
+
+bool for_each_scan_over(const Walls& walls, Cell cell, FunctionRef<void(Cell, Direction)> found) {
+  return std::all_of(kStraights.begin(), kStraights.end(),
+                     [&](Direction heading) { return Backtrack(walls, heading, found).from_only(cell); });
 }
 
 }  // namespace npcsim::nav

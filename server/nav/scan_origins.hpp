@@ -12,4 +12,7 @@ namespace npcsim::nav {
 // Gives up, with false, if the cell lies in so vast an open space that this would take long.
 bool for_each_scan_origin(const Walls& walls, Cell cell, FunctionRef<void(Cell, Direction)> found);
 
+// The same for the scans that pass over this very cell, which is open.
+bool for_each_scan_over(const Walls& walls, Cell cell, FunctionRef<void(Cell, Direction)> found);
+
 }  // namespace npcsim::nav

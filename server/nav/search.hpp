@@ -10,16 +10,25 @@
 #include <vector>
 
 #include "nav/bucket_queue.hpp"
+#include "nav/heuristic.hpp"
 #include "nav/jump_graph.hpp"
-#include "nav/landmarks.hpp"
 #include "nav/steps.hpp"
 
 namespace npcsim::nav {
 
 class Search {
  public:
-  // For two different, connected cells. Gives the path's cost.
-  Cost find(const JumpGraph& graph, const Landmarks& landmarks, Cell from, Cell to, Turns& turns);
+  // For two different, connected cells. Gives the path's cost, or kNoWay if that is above `limit`.
+  Cost find(const JumpGraph& graph, const Heuristic& heuristic, Cell from, Cell to, Cost limit, Turns& turns);
+  // How many corners the last search reached.
+  std::size_t work() const { return visits_.size(); }
+
+  // A search that has gone on through the goal's whole region, and so knows the paths from everywhere.
+  static Search field(const JumpGraph& graph, Cell goal);
+  // The path that `find` would give to the field's goal. Nothing in a vast open space, where a search is quicker.
+  std::optional<Cost> follow(const Search& field, const JumpGraph& graph, Cell from, Turns& turns);
+
+  std::size_t memory_bytes() const;
 
  private:
   using VisitId = std::uint32_t;
@@ -44,10 +53,11 @@ class Search {
 
   void begin(const JumpGraph& graph, Cell from, Cell to);
   std::optional<VisitId> next_visit();
+  std::optional<VisitId> next_visit(const JumpGraph& graph, const Heuristic& heuristic);
   VisitId visit(const JumpPoint& point, VisitId next, Cost cost);
   bool improve(Visit& visit, VisitId next, Cost cost);
-  void choose_path(Turns& turns);
-  void pass_cell(Cell cell);
+  void choose_path(const Search& tree, Cell cell, Turns& turns);
+  void pass_cell(const Search& tree, Cell cell);
 
   // A visit's id plus first_serial_, which rises from search to search and so spares them clearing this.
   std::vector<std::uint32_t> serial_of_corner_;
@@ -56,6 +66,7 @@ class Search {
   std::vector<Tie> ties_;
   std::vector<JumpPoint> scanned_;
   std::vector<VisitId> candidates_;
+  std::vector<VisitId> batch_;  // taken from the queue, the next one last
   BucketQueue queue_;
 };
 

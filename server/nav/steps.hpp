@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <cstdlib>
 #include <vector>
@@ -22,6 +23,10 @@ using Directions = unsigned;  // a bit for each
 inline constexpr Directions kAllDirections = 0xFF;
 constexpr Directions only(Direction direction) { return 1U << direction; }
 
+// The preferred one of some.
+constexpr Direction first_of(Directions directions) { return static_cast<Direction>(std::countr_zero(directions)); }
+
+constexpr Direction opposite(Direction direction) { return static_cast<Direction>(direction ^ 2); }
 constexpr bool is_diagonal(Direction direction) { return direction >= SouthEast; }
 // A straight direction, turned clockwise.
 constexpr Direction turned(Direction straight, int quarters) {

@@ -21,6 +21,7 @@ namespace npcsim::net {
 struct HostOptions {
   bool paused = false;
   double speed = 1;
+  Tick first_tick = 0;                              // sought first, if the timeline stands before it
   std::optional<Tick> last_tick;                    // without it, the run goes on until it is stopped
   std::shared_ptr<const replay::Recording> played;  // the run pauses where this ends, unless it has a last tick
   Log log;

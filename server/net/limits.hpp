@@ -17,13 +17,23 @@ inline constexpr std::int64_t kMaxRequestsPerSecond = 50'000;
 inline constexpr std::size_t kMaxUnanswered = 64;
 inline constexpr std::size_t kMaxBacklogBytes = 262'144;
 
-// While the world runs, one client's questions get one part in this many of the simulation thread's time.
+// While the world moves, one client's questions get one part in this many of the simulation thread's time.
 inline constexpr Micros kQuestionShare = 5;
+
+// Steps of sim::World::WorkLimit: for one question, for a summary's metrics, and for all breakpoints after one tick.
+inline constexpr std::uint64_t kMaxQuestionSteps = 10'000'000;
+inline constexpr std::uint64_t kMaxQuestionStepsPerNpc = 10;  // if that is more
+
+// Events that clients may send to selectors in one tick. Finding the receivers counts as one for each 32 NPCs.
+inline constexpr std::size_t kMaxBroadcastEvents = 4'000'000;
 
 inline constexpr std::size_t kMaxWaitingNotices = 100;  // for one client; one more drops the oldest
 inline constexpr std::size_t kMaxBreakpoints = 256;
 inline constexpr std::uint32_t kMaxListedNpcs = 1'000'000;  // in one snapshot or selection
 inline constexpr std::uint32_t kMaxSightRadius = 64;
+inline constexpr std::uint32_t kMaxEmitted = 16'384;  // in one snapshot
+// Of Scene.terrain_runs, so that a scene fits in a frame. Only a map above 11,000 cells a side can reach it.
+inline constexpr std::size_t kMaxTerrainBytes = std::size_t{128} << 20;
 
 inline constexpr double kMinSpeed = 0.001;
 inline constexpr double kMaxSpeed = 1'000'000;

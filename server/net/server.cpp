@@ -4,10 +4,10 @@
 #include <condition_variable>
 #include <mutex>
 
-#include "net/clock.hpp"
-#include "net/host.hpp"
-#include "net/transport.hpp"
-#include "net/watcher.hpp"
+#include "net/host/host.hpp"
+#include "net/host/watcher.hpp"
+#include "net/link/clock.hpp"
+#include "net/link/transport.hpp"
 
 namespace npcsim::net {
 
@@ -47,7 +47,7 @@ Server::~Server() = default;
 
 std::exception_ptr Server::run(replay::Timeline& timeline, HostOptions options,
                                const std::optional<load::Request>& watched, const std::function<bool()>& stopped) {
-  constexpr Micros kLongestSleep = 50'000;  // a signal and an edit are noticed by asking
+  constexpr Micros kLongestSleep = 50'000;  // signals and edits are polled for
   const std::unique_ptr<Transport> transport = std::move(transport_);
   Host host(timeline, std::move(options), real_time,
             [&](std::vector<Delivery> deliveries) { transport->deliver(std::move(deliveries)); });
@@ -57,7 +57,10 @@ std::exception_ptr Server::run(replay::Timeline& timeline, HostOptions options,
 
   for (Micros wake = 0; !host.done() && !stopped();) {
     for (Order& order : mailbox_->take_all(std::min(wake, real_time() + kLongestSleep))) host.take(std::move(order));
-    if (auto attempt = watcher ? watcher->poll(real_time()) : std::nullopt) host.reload(std::move(*attempt));
+    if (watcher) {
+      auto attempt = watcher->poll(real_time(), {timeline.rules(), timeline.world().program()});
+      if (attempt) host.reload(std::move(*attempt));
+    }
     wake = host.work();
   }
   host.finish();

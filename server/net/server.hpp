@@ -7,8 +7,8 @@
 #include <optional>
 #include <string>
 
-#include "net/access.hpp"
 #include "net/host_options.hpp"
+#include "net/link/access.hpp"
 #include "proto/address.hpp"
 #include "replay/timeline.hpp"
 

@@ -1,6 +1,9 @@
 // The code of states and transitions. Parents are compiled before their children.
 #include <algorithm>
 #include <array>
+#include <set>
+
+#include <fmt/core.h>
 
 #include "program/builder.hpp"
 
@@ -19,7 +22,42 @@ std::optional<std::uint32_t> inherited_color(const fsm::Machine& machine, std::o
 
 }  // namespace
 
-void Builder::compile_state(StateId id) {
+void Builder::compile_states() {
+  const fsm::Table& table = symbols_.table;
+  const auto has_claim = [&](StateId id) {
+    return !scenario_.machines[table.state(id).machine].state(table.state(id).key).behaviour.claim.empty();
+  };
+  const auto timers =
+      table.share_out([&](StateId id) { return static_cast<std::uint32_t>(table.state(id).timers.size()); });
+  const auto claims = table.share_out([&](StateId id) { return has_claim(id) ? 1U : 0U; });
+  for (std::size_t number = 0; number < table.states().size(); ++number) {
+    const auto id = static_cast<StateId>(number);
+    const fsm::StateRow& row = table.state(id);
+    StateCode code = compile_state(id);
+    code.first_timer = timers[id].first;
+    if (row.parent != kNoState) code.enclosing_claim = program_.states[row.parent].enclosing_claim;
+    if (has_claim(id)) code.enclosing_claim = claims[id].first;
+    program_.states.push_back(std::move(code));
+  }
+  for (std::size_t number = 0; number < program_.machines.size(); ++number) {
+    const StateId root = table.root(number);
+    MachineCode& machine = program_.machines[number];
+    machine.timers = timers[root].count;
+    machine.claims = claims[root].count;
+    machine.regions = table.state(root).regions;
+    if (machine.timers > kMaxVars || machine.histories > kMaxVars) {
+      errors_.error(program_.states[root].where,
+                    "a machine may have at most 1000 timers running at once, and 1000 states with resume");
+    }
+    if (machine.regions > kMaxRegions || machine.claims > kMaxClaims) {
+      errors_.error(
+          program_.states[root].where,
+          fmt::format("a machine may have at most {} regions and {} claims active at once", kMaxRegions, kMaxClaims));
+    }
+  }
+}
+
+StateCode Builder::compile_state(StateId id) {
   const fsm::StateRow& row = symbols_.table.state(id);
   const fsm::Machine& definition = scenario_.machines[row.machine];
   const fsm::State& state = definition.state(row.key);
@@ -34,16 +72,20 @@ void Builder::compile_state(StateId id) {
                               .value_or(kPalette[(id - row.machine + kPalette.size() - 1) % kPalette.size()]),
                  .where = state.where};
   if (state.behaviour.resume && row.initial != kNoState) code.history = machine.histories++;
-  if (row.parent != kNoState) {
-    const std::size_t parents_timers = symbols_.table.state(row.parent).timers.size();
-    code.first_timer = program_.states[row.parent].first_timer + static_cast<std::uint32_t>(parents_timers);
+  if (!state.behaviour.claim.empty()) code.claim = lang::compile_expression(acting, state.behaviour.claim, Type::Npc);
+  compile_show(id, code);
+  return code;
+}
+
+// A label may be of any type.
+void Builder::compile_show(StateId id, StateCode& code) {
+  const fsm::StateRow& row = symbols_.table.state(id);
+  const auto& shown = scenario_.machines[row.machine].state(row.key).behaviour.show;
+  for (std::size_t part = 0; part < shown.size(); ++part) {
+    if (shown[part].empty()) continue;
+    const lang::Wanted wanted = fsm::kShowKeys[part] == "label" ? lang::Wanted() : Type::Number;
+    code.show[part] = lang::compile_expression(context(lang::Mode::Observe, id), shown[part], wanted);
   }
-  machine.timers = std::max(machine.timers, code.first_timer + static_cast<std::uint32_t>(row.timers.size()));
-  if (machine.timers > kMaxVars || machine.histories > kMaxVars) {
-    errors_.error(definition.state(fsm::kRoot).where,
-                  "a machine may have at most 1000 timers running at once, and 1000 states with resume");
-  }
-  program_.states.push_back(std::move(code));
 }
 
 void Builder::compile_transition(TransitionId id) {
@@ -63,7 +105,21 @@ void Builder::compile_transition(TransitionId id) {
       errors_.error(transition.delay.where, "a delay cannot be negative");
     }
   }
+  if (!transition.score.empty()) code.score = lang::compile_expression(acting, transition.score, Type::Number);
   program_.transitions.push_back(std::move(code));
+}
+
+void Builder::mark_scored_lists() {
+  const auto list_of = [&](TransitionId id) {
+    const fsm::TransitionRow& row = symbols_.table.transition(id);
+    return std::tuple(row.source, row.trigger, row.event);
+  };
+  std::set<decltype(list_of(0))> scored;
+  for (TransitionId id = 0; id < program_.transitions.size(); ++id) {
+    if (!program_.transitions[id].score.empty()) scored.insert(list_of(id));
+  }
+  for (TransitionId id = 0; id < program_.transitions.size(); ++id)
+    program_.transitions[id].is_scored = scored.contains(list_of(id));
 }
 
 }  // namespace npcsim::program

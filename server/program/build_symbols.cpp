@@ -27,28 +27,68 @@ SourceText spelt_for(Type type, SourceText setting) {
   return setting;
 }
 
-SourceText or_default(const SourceText& text, const char* fallback) {
-  return text.empty() ? SourceText{fallback} : text;
-}
-
 }  // namespace
 
 void Builder::define_names() {
   symbols_.table = fsm::Table(scenario_.machines);
   symbols_.vars.resize(scenario_.machines.size());
   for (const std::string& event : symbols_.table.events()) program_.usage.events.add({event});
-  for (const std::string& function : scenario_.functions) symbols_.functions.add({function});
+  for (const std::string& function : scenario_.functions) symbols_.externals.add({function});
+  std::vector<lang::FunctionText> functions;
+  functions.reserve(scenario_.code_functions.size());
+  for (const auto& [heading, body] : scenario_.code_functions) functions.push_back({heading, body});
+  symbols_.functions = lang::define_functions(functions, errors_);
+  symbols_.lacks_map = scenario_.lacks_map;
+  broken_.insert(scenario_.unread_names.begin(), scenario_.unread_names.end());
 }
 
+void Builder::define_heirs() {
+  const fsm::Table& table = symbols_.table;
+  symbols_.heirs.resize(table.states().size());
+  const auto base_of = [&](std::size_t machine) { return table.find_state(scenario_.settings[machine].extends.text); };
+  for (std::size_t id = 0; id < table.states().size(); ++id) {
+    const fsm::StateRow& row = table.states()[id];
+    for (auto base = base_of(row.machine); base; base = base_of(table.state(*base).machine)) {
+      const auto same = row.path.empty() ? base : table.find_state(table.state(*base).full_name + "." + row.path);
+      if (same) symbols_.heirs[*same].push_back(static_cast<StateId>(id));
+    }
+  }
+}
+
+void Builder::define_enums() {
+  for (const auto& [name, values] : scenario_.enums) {
+    check_name(name);
+    const std::uint32_t number = symbols_.enums.add({name.text});
+    for (const SourceText& value : values) {
+      if (symbols_.enums[number].has(Value::named(value.text).bits)) {
+        errors_.error(value.where, fmt::format("the enum '{}' has '{}' twice", name.text, value.text));
+      } else if (check_name(value)) {
+        symbols_.add_enum_value(number, value.text);
+        symbols_.enums_of_name[value.text].push_back(number);
+      }
+    }
+  }
+}
+
+// Terrains and areas are values of two enums that every scenario has.
 void Builder::define_places() {
+  const Map& map = *scenario_.map;
+  symbols_.terrain_enum = symbols_.enums.add({"terrain"});
+  for (const TerrainKind& terrain : map.terrains) {
+    symbols_.terrain_bits.push_back(symbols_.add_enum_value(symbols_.terrain_enum, terrain.name));
+    symbols_.enums_of_name[terrain.name].push_back(symbols_.terrain_enum);
+  }
+
+  symbols_.area_enum = symbols_.enums.add({"area"});
+  symbols_.add_area(lang::kWholeMap, {{}, {map.walls.width() - 1, map.walls.height() - 1}}, {});
   std::set<std::string_view> seen;
-  for (const Place& place : scenario_.map->places) {
+  for (const Place& place : map.places) {
     if (!seen.insert(place.name).second) symbols_.ambiguous_places.insert(place.name);
   }
-  for (const auto& [name, cells] : scenario_.map->places) {
+  for (PlaceId place = 0; place < map.places.size(); ++place) {
+    const auto& [name, cells] = map.places[place];
     if (symbols_.ambiguous_places.contains(name)) continue;
-    const Cell middle{(cells.first.x + cells.last.x) >> 1, (cells.first.y + cells.last.y) >> 1};
-    symbols_.places.add({name, Value::point(centre_of(middle))});
+    symbols_.places.add({name, Value::point(symbols_.area(program_.area_of(place)).centre)});
     symbols_.place_cells.push_back(cells);
   }
 }
@@ -61,17 +101,19 @@ void Builder::define_params() {
   for (const Definition& param : scenario_.params) {
     const std::string& name = param.name.text;
     known.push_back(name);
-    std::optional<Value> value = check_name(param.name) ? constant(param.value) : std::nullopt;
+    auto value = check_name(param.name) ? define_constant(param.value, lang::Wanted::to_define(name)) : std::nullopt;
     if (const auto setting = overrides.extract(name); setting && value) {
-      value = constant(spelt_for(value->type, located_setting(*setting.mapped())), value->type);
+      const Type type = value->value.type;
+      value = define_constant(spelt_for(type, located_setting(*setting.mapped())), {type, value->enumeration});
     }
     if (value) {
-      symbols_.params.add({name, *value, param.name.where});
+      symbols_.params.add({name, value->value, param.name.where, value->enumeration});
     } else {
       broken_.insert(name);
     }
   }
   for (const auto& [name, setting] : overrides) {
+    if (broken_.contains(name)) continue;
     const std::string where = scenario_.where.file ? scenario_.where.file->path : "the scenario";
     errors_.error(located_setting(*setting).where,
                   fmt::format("{} has no param '{}'{}", where, name, suggestion(name, known)));
@@ -80,8 +122,8 @@ void Builder::define_params() {
 
 void Builder::define_world() {
   for (const Definition& variable : scenario_.world) {
-    if (const auto value = constant(variable.value)) {
-      symbols_.world.add({variable.name.text, *value, variable.name.where});
+    if (const auto value = define_constant(variable.value, lang::Wanted::to_define(variable.name.text))) {
+      symbols_.world.add({variable.name.text, value->value, variable.name.where, value->enumeration});
     } else {
       broken_.insert(variable.name.text);
     }
@@ -100,36 +142,6 @@ void Builder::define_tick() {
     errors_.error(scenario_.tick.where,
                   fmt::format("tick must be above zero and at most 1h, not {}", to_string(*length)));
   }
-}
-
-void Builder::define_vars(std::size_t machine) {
-  const MachineSettings& settings = scenario_.settings[machine];
-  const lang::Context acting = context(lang::Mode::Act, symbols_.table.root(machine));
-  MachineCode& code = program_.machines.emplace_back();
-  const auto add_setting = [&](const SourceText& text, const char* name, Type type) {
-    const lang::Node& value = code.starting_values.emplace_back(lang::compile_expression(acting, text, type)).tree;
-    if (value.op == lang::Op::Constant && value.immediate < 0) {
-      errors_.error(text.where, fmt::format("{} cannot be negative", name));
-    }
-  };
-  add_setting(or_default(settings.speed, "5"), "speed", Type::Number);
-  add_setting(or_default(settings.think_every, "100ms"), "think_every", Type::Duration);
-  code.starting_values.resize(lang::kFirstVarColumn);
-
-  for (const Definition& variable : settings.vars) {
-    if (symbols_.vars[machine].size() == kMaxVars) {
-      errors_.error(variable.name.where, fmt::format("a machine may have at most {} vars", kMaxVars));
-      break;
-    }
-    lang::Code value = check_name(variable.name) ? lang::compile_expression(acting, variable.value) : lang::Code{};
-    if (value.empty()) {
-      broken_.insert(variable.name.text);
-      continue;
-    }
-    symbols_.vars[machine].add({variable.name.text, {value.type(), 0}, variable.name.where});
-    code.starting_values.push_back(std::move(value));
-  }
-  code.columns = static_cast<std::uint32_t>(code.starting_values.size());
 }
 
 bool Builder::check_name(const SourceText& name) {

@@ -1,4 +1,4 @@
-// Compiles a Scenario. Its parts are in build_symbols.cpp, build_machines.cpp and build_rules.cpp.
+// Compiles a Scenario. Its parts are in the files named build_*.cpp.
 #pragma once
 
 #include <optional>
@@ -19,22 +19,34 @@ class Builder {
  private:
   // build_symbols.cpp
   void define_names();
+  void define_heirs();
+  void define_enums();
   void define_places();
   void define_params();
   void define_world();
   void define_tick();
-  void define_vars(std::size_t machine);
   bool check_name(const SourceText& name);
 
+  // build_columns.cpp
+  void define_vars(std::size_t machine);
+  void check_inherited_vars();
+  void add_optional_columns(std::size_t machine);
+  void find_presets_columns();
+  bool uses_field(std::size_t machine, std::uint32_t row) const;
+  void add_field_column(std::size_t machine, std::uint32_t row);
+
   // build_machines.cpp
-  void compile_state(StateId id);
+  void compile_states();
+  StateCode compile_state(StateId id);
+  void compile_show(StateId id, StateCode& code);
   void compile_transition(TransitionId id);
+  void mark_scored_lists();
+
+  // build_spawns.cpp
+  class Spawner;
+  void compile_spawn(const Spawn& spawn);
 
   // build_rules.cpp
-  void compile_spawn(const Spawn& spawn);
-  std::optional<StateId> spawn_state(const Spawn& spawn);
-  std::uint32_t spawn_count(const Spawn& spawn);
-  std::optional<CellBox> spawn_area(const Spawn& spawn, bool anyone_spawns);
   void compile_input(const Input& input);
   void compile_expectation(const Expect& expect);
   void compile_metric(const Definition& metric);
@@ -43,8 +55,12 @@ class Builder {
   lang::Context context(lang::Mode mode, std::optional<StateId> subject = {}) {
     return {symbols_, program_.usage, errors_, broken_, mode, subject};
   }
-  std::optional<Value> constant(const SourceText& text, std::optional<Type> wanted = {}) {
+  std::optional<lang::Symbol> define_constant(const SourceText& text, const lang::Wanted& wanted) {
     return lang::evaluate_constant(context(lang::Mode::Constant), text, wanted);
+  }
+  std::optional<Value> constant(const SourceText& text, Type wanted) {
+    const std::optional<lang::Symbol> found = define_constant(text, wanted);
+    return found ? std::optional(found->value) : std::nullopt;
   }
 
   Program& program_;

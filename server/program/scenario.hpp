@@ -3,15 +3,19 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "core/error.hpp"
 #include "core/geometry.hpp"
 #include "core/source.hpp"
 #include "fsm/machine.hpp"
-#include "nav/grid.hpp"
+#include "nav/prepared_map.hpp"
+#include "program/map.hpp"
+#include "program/spawn_table.hpp"
 
 namespace npcsim::sim {
 class Extension;
@@ -19,8 +23,9 @@ class Extension;
 
 namespace npcsim::program {
 
+// The newest that this release knows.
 inline constexpr int kScenarioFormat = 1;
-inline constexpr int kRulesVersion = 1;
+inline constexpr int kRulesVersion = 2;
 
 // Every value is the text of an expression: a loader writes TOML's 5, 1.5 and true as "5", "1.5" and "true".
 struct Definition {
@@ -28,22 +33,18 @@ struct Definition {
   SourceText value;
 };
 
-// A point is an area of one cell. `place("name")` is the centre of the middle cell.
-struct Place {
-  std::string name;
-  CellBox cells;
-};
-
-struct Map {
-  nav::Grid walls;
-  std::vector<Place> places;
-};
-
 // What a machine has beside its states. Each value is worked out for each NPC as it spawns.
 struct MachineSettings {
   std::vector<Definition> vars;
-  SourceText speed;
-  SourceText think_every;
+  std::map<std::string, SourceText, std::less<>> fields;  // the keys of lang::kStoredFields
+  SourceText extends;                                     // all that it inherits is written out already
+  std::vector<TerrainChange> terrain_changes;
+  std::vector<nav::TerrainTraits> terrain;  // the map's with those changes; empty without any
+};
+
+struct EnumDefinition {
+  SourceText name;
+  std::vector<SourceText> values;
 };
 
 struct Spawn {
@@ -53,7 +54,10 @@ struct Spawn {
   SourceText state;
   SourceText action;
   std::optional<Cell> cell;
-  SourceText place;  // without `cell` too, `place.where` says where `at` was written
+  SourceText place;                         // without `cell` too, `place.where` says where `at` was written
+  SourceText objects;                       // the name or class of the map's objects to spawn on
+  std::shared_ptr<const SpawnTable> table;  // if it has a column 'machine', `machine` may be empty
+  bool distinct = false;
 };
 
 struct Input {
@@ -82,8 +86,17 @@ using ExtensionFactory = std::function<std::unique_ptr<sim::Extension>()>;
 struct Scenario {
   std::string name;
   Location where;
+  int format = 1;
+  int rules = 1;
   SourceText tick;
   std::shared_ptr<const Map> map;
+  nav::PreparedMap prepared;         // filled by the first world of this scenario or of a copy, for all of them
+  std::string walls_taken;           // what in the map's file blocks, in words; empty if there was no choice
+  std::vector<Diagnostic> warnings;  // of doubtful readings, for every command to show
+  bool lacks_map = false;            // `map` stands in for one that could not be read, so that the rest can be checked
+  std::vector<std::string> unread_names;  // under a misspelt key; using one adds no second error
+  std::vector<EnumDefinition> enums;
+  std::vector<Definition> code_functions;  // [functions]
   std::vector<Definition> params;
   std::vector<Definition> overrides;  // of params, as `--set` gives them; the last of a name counts
   std::vector<Definition> world;

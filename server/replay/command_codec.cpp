@@ -51,6 +51,12 @@ struct CommandEncoder {
     part.mutable_cell()->set_y(command.cell.y);
     part.set_wall(command.wall);
   }
+  void operator()(const sim::SetTerrain& command) const {
+    proto::SetTerrain& part = *message.mutable_set_terrain();
+    part.mutable_cell()->set_x(command.cell.x);
+    part.mutable_cell()->set_y(command.cell.y);
+    part.set_terrain(command.terrain);
+  }
   void operator()(const sim::TakeOver& command) const {
     message.mutable_take_over()->set_npc(command.npc);
     message.mutable_take_over()->set_controlled(command.controlled);
@@ -96,6 +102,7 @@ void encode(Value value, proto::Value& message) {
     case Type::Duration: message.set_duration_us(value.bits); break;
     case Type::Boolean: message.set_boolean(value.is_true()); break;
     case Type::Point: encode_point(unpack_point(value.bits), *message.mutable_point()); break;
+    case Type::Enum: message.set_name(value.name); break;
     case Type::Npc: message.set_npc(static_cast<NpcId>(value.bits)); break;
   }
 }
@@ -109,6 +116,7 @@ Value decode(const proto::Value& message) {
     case proto::Value::kBoolean: return Value::boolean(message.boolean());
     case proto::Value::kPoint: return Value::point(decode_point(message.point()));
     case proto::Value::kNpc: return Value::npc(message.npc());
+    case proto::Value::kName: return Value::named(message.name());
     case proto::Value::KIND_NOT_SET: return Value::nil();
     default: throw InputError("an expression cannot stand for a value here");
   }
@@ -117,6 +125,10 @@ Value decode(const proto::Value& message) {
 sim::Command decode(const proto::Command& message) {
   switch (message.kind_case()) {
     case proto::Command::kSendEvent: return decode_event(message.send_event());
+    case proto::Command::kSetTerrain: {
+      const proto::SetTerrain& part = message.set_terrain();
+      return sim::SetTerrain{{part.cell().x(), part.cell().y()}, part.terrain()};
+    }
     case proto::Command::kSetVariable: {
       const proto::SetVariable& part = message.set_variable();
       return sim::SetVariable{part.npc(), part.name(), decode(part.value())};

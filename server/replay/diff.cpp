@@ -62,6 +62,10 @@ Comparison compare(const RecordingPair& recordings, unsigned threads, FunctionRe
   }
 
   Comparison comparison{.first = in_hashes ? in_hashes : in_fields, .drift = {a.drift(), b.drift()}};
+  for (const Timeline* side : {&a, &b}) {
+    const std::vector<Diagnostic>& warnings = side->world().program()->scenario.warnings;
+    comparison.warnings.insert(comparison.warnings.end(), warnings.begin(), warnings.end());
+  }
   if (in_hashes) comparison.later = in_fields;
   if (comparison.first) {
     comparison.before = {transitions_until(recordings[0], *comparison.first, threads),

@@ -4,6 +4,7 @@
 #include <array>
 #include <memory>
 #include <optional>
+#include <vector>
 
 #include "replay/recording.hpp"
 #include "replay/timeline.hpp"
@@ -23,6 +24,7 @@ struct Comparison {
   // For each side: the transitions of the NPC at fault, or of anyone, up to that tick.
   std::array<TransitionLog, 2> before;
   std::array<std::optional<Drift>, 2> drift;
+  std::vector<Diagnostic> warnings;  // of both scenarios
 };
 
 Comparison compare(const RecordingPair& recordings, unsigned threads, FunctionRef<void(Tick)> tick_compared = {});

@@ -73,19 +73,19 @@ std::string decompress(std::string_view packed) {
 
 }  // namespace
 
-void Frame::parse(google::protobuf::MessageLite& message) const {
+void StoredFrame::parse(google::protobuf::MessageLite& message) const {
   const bool parsed = compressed ? message.ParseFromString(decompress(payload)) : message.ParseFromString(payload);
   if (!parsed) throw Damage("its message is malformed");
 }
 
-std::string preamble() {
+std::string preamble(std::uint32_t format) {
   std::string bytes(kMagic);
-  append_word(bytes, kRecordingFormat);
+  append_word(bytes, format);
   append_word(bytes, checksum(bytes));
   return bytes;
 }
 
-void check_preamble(const File& file) {
+void check_preamble(const os::File& file) {
   const auto refuse = [&](std::string_view why) { throw InputError(fmt::format("'{}' {}", file.path(), why)); };
   if (!file.is_regular()) refuse("is not a regular file, which a recording must be to be read");
   const std::string bytes = file.read(0, kPreambleBytes);
@@ -94,15 +94,15 @@ void check_preamble(const File& file) {
   }
   if (bytes.size() < kPreambleBytes) refuse(fmt::format("is cut at byte {}, before its first tick", bytes.size()));
   if (!ends_with_its_checksum(bytes)) refuse("is damaged at byte 0: its preamble's checksum is wrong");
-  if (const std::uint32_t format = word_at(bytes, kMagic.size()); format != kRecordingFormat) {
-    refuse(fmt::format("is in recording format {}, and this release reads format {}: it needs a newer npcsim", format,
-                       kRecordingFormat));
+  if (const std::uint32_t format = word_at(bytes, kMagic.size()); format == 0 || format > kNewestRecordingFormat) {
+    refuse(fmt::format("is in recording format {}, and this release reads formats 1 to {}: it needs a newer npcsim",
+                       format, kNewestRecordingFormat));
   }
 }
 
 std::string make_frame(FrameKind kind, const google::protobuf::MessageLite& message) {
   if (message.ByteSizeLong() > kMaxMessageBytes) {
-    throw RecordingError(fmt::format("a part of the recording is over the limit of {} bytes", kMaxMessageBytes));
+    throw os::WriteError(fmt::format("a part of the recording is over the limit of {} bytes", kMaxMessageBytes));
   }
   std::string payload = message.SerializeAsString();
   const bool compressed = compress_if_useful(payload);
@@ -113,13 +113,13 @@ std::string make_frame(FrameKind kind, const google::protobuf::MessageLite& mess
   return frame + payload;
 }
 
-std::optional<Frame> read_frame(const File& file, std::uint64_t offset) {
+std::optional<StoredFrame> read_frame(const os::File& file, std::uint64_t offset) {
   const std::string header = file.read(offset, kFrameHeaderBytes);
   if (header.size() < kFrameHeaderBytes) return std::nullopt;
   if (!ends_with_its_checksum(header)) throw Damage("its header's checksum is wrong");
   const std::uint32_t size = word_at(header, kSizeOffset);
   if (size > kMaxMessageBytes) throw Damage(fmt::format("it is over the limit of {} bytes", kMaxMessageBytes));
-  Frame frame{static_cast<FrameKind>(header[0]), header[1] != 0, file.read(offset + kFrameHeaderBytes, size)};
+  StoredFrame frame{static_cast<FrameKind>(header[0]), header[1] != 0, file.read(offset + kFrameHeaderBytes, size)};
   if (frame.payload.size() < size) return std::nullopt;
   if (checksum(frame.payload) != word_at(header, kChecksumOffset)) throw Damage("its checksum is wrong");
   return frame;

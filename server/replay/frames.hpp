@@ -9,7 +9,7 @@
 #include <string>
 #include <string_view>
 
-#include "replay/file.hpp"
+#include "os/file.hpp"
 
 namespace npcsim::replay {
 
@@ -27,7 +27,7 @@ struct Damage : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-struct Frame {
+struct StoredFrame {
   FrameKind kind = FrameKind::Start;
   bool compressed = false;
   std::string payload;
@@ -37,13 +37,13 @@ struct Frame {
   void parse(google::protobuf::MessageLite& message) const;
 };
 
-std::string preamble();
+std::string preamble(std::uint32_t format = 1);
 // Throws InputError unless the file is a recording in a format that this release reads.
-void check_preamble(const File& file);
+void check_preamble(const os::File& file);
 
-// Throws RecordingError if the message is too large.
+// Throws os::WriteError if the message is too large.
 std::string make_frame(FrameKind kind, const google::protobuf::MessageLite& message);
 // Nothing if the file ends before the frame does. Throws Damage.
-std::optional<Frame> read_frame(const File& file, std::uint64_t offset);
+std::optional<StoredFrame> read_frame(const os::File& file, std::uint64_t offset);
 
 }  // namespace npcsim::replay

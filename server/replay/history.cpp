@@ -6,7 +6,6 @@
 namespace npcsim::replay {
 namespace {
 
-constexpr Tick kTicksBetweenSaves = 100;
 // What a map's node and a command's names take, roughly.
 constexpr std::size_t kOverheadBytes = 64;
 
@@ -25,8 +24,7 @@ std::size_t bytes_of(const TickInputs& inputs) {
   std::size_t bytes = sizeof(TickInputs) + kOverheadBytes * (1 + inputs.commands.size()) + bytes_in(inputs.commands);
   for (const Rules& rules : inputs.rule_changes) {
     bytes += sizeof(Rules) + bytes_in(rules.params);
-    if (!rules.params.empty()) continue;  // it shares the files of the rules before it
-    for (const auto& [path, content] : rules.bundle->files) bytes += content.size();
+    if (rules.params.empty()) bytes += rules.bundle->own_bytes;  // a change of params brings no files
   }
   return bytes;
 }

@@ -10,6 +10,8 @@
 
 namespace npcsim::replay {
 
+inline constexpr Tick kTicksBetweenSaves = 100;
+
 class History {
  public:
   struct Checkpoint {

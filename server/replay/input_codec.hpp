@@ -8,9 +8,12 @@ namespace npcsim::replay {
 
 namespace stored = proto::recording;
 
+// What becomes of a large file that a reload has not changed.
+enum class Unchanged : std::uint8_t { Repeated, LeftOut };
+
 // `before` are the rules in force until then.
-void encode(const Rules& rules, const Rules& before, stored::Rules& message);
-void encode(Tick tick, const TickInputs& inputs, const Rules& before, stored::TickInputs& message);
+void encode(const Rules& rules, const Rules& before, stored::Rules& message, Unchanged unchanged = Unchanged::Repeated);
+void encode(Tick tick, const TickInputs& inputs, const Rules& before, stored::TickInputs& message, Unchanged unchanged);
 
 // These throw InputError.
 Rules decode(const stored::Rules& message, const Rules& before);

@@ -36,19 +36,19 @@ void drop_ticks_after(Tick tick, stored::Ticks& ticks) {
 }  // namespace
 
 Recorder::Recorder(const std::string& path, const Rules& rules, const sim::World& world, Tick hash_every)
-    : file_(path, File::Mode::Write), hash_every_(hash_every) {
+    : file_(path, os::File::Mode::Write), hash_every_(hash_every) {
   stored::Start start;
   start.set_release(NPCSIM_RELEASE);
   start.set_seed(world.seed());
   encode(rules, {}, *start.mutable_rules());
   start.set_hash(world.hash());
-  append(preamble() + make_frame(FrameKind::Start, start));
+  append(preamble(kRecordingFormat) + make_frame(FrameKind::Start, start));
   open_.set_first(1);
   if (!is_crowd(world)) add_checkpoint(world);
 }
 
 Recorder::Recorder(const std::string& path, const Recording& source, Tick hash_every)
-    : file_(path, File::Mode::Write), hash_every_(hash_every) {
+    : file_(path, os::File::Mode::Write), hash_every_(hash_every) {
   for (std::uint64_t offset = 0; offset < source.sound_bytes(); offset += kCopyBytes) {
     append(source.file().read(offset, std::min(kCopyBytes, source.sound_bytes() - offset)));
   }
@@ -58,7 +58,7 @@ Recorder::Recorder(const std::string& path, const Recording& source, Tick hash_e
 
 void Recorder::add_tick(const sim::World& world, const TickInputs& inputs, const Rules& before) {
   const Tick tick = world.tick();
-  if (!inputs.empty()) encode(tick, inputs, before, *open_.add_inputs());
+  if (!inputs.empty()) add_inputs(tick, inputs, before, *open_.add_inputs());
   // A checkpoint has a hash, so that reading it back is checked too.
   const bool checkpoint_due = tick % ticks_between_checkpoints(world) == 0;
   if (checkpoint_due || tick % (hash_every_ != 0 ? hash_every_ : ticks_between_hashes(world)) == 0) {
@@ -75,7 +75,7 @@ void Recorder::add_tick(const sim::World& world, const TickInputs& inputs, const
 
 void Recorder::cut(Tick tick) {
   if (!file_.is_regular()) {
-    throw RecordingError(fmt::format("cannot take back what was written to '{}': it is not a file", file_.path()));
+    throw os::WriteError(fmt::format("cannot take back what was written to '{}': it is not a file", file_.path()));
   }
   checkpoint_offsets_.erase(checkpoint_offsets_.upper_bound(tick), checkpoint_offsets_.end());
   if (tick + 1 < open_.first()) reopen_ticks_at(tick + 1);
@@ -86,7 +86,7 @@ void Recorder::cut(Tick tick) {
 void Recorder::reopen_ticks_at(Tick tick) {
   std::uint64_t offset = checkpoint_offsets_.empty() ? kPreambleBytes : checkpoint_offsets_.rbegin()->second;
   try {
-    while (const std::optional<Frame> frame = read_frame(file_, offset)) {
+    while (const std::optional<StoredFrame> frame = read_frame(file_, offset)) {
       if (frame->kind == FrameKind::Ticks) {
         frame->parse(open_);
         sealed_bytes_ = offset;
@@ -96,7 +96,7 @@ void Recorder::reopen_ticks_at(Tick tick) {
     }
     throw Damage("it ends early");
   } catch (const Damage& damage) {
-    throw RecordingError(fmt::format("'{}' was changed while it was written: {}", file_.path(), damage.what()));
+    throw os::WriteError(fmt::format("'{}' was changed while it was written: {}", file_.path(), damage.what()));
   }
 }
 
@@ -119,8 +119,15 @@ void Recorder::finish() { write_end({}); }
 void Recorder::finish(const std::string& error, const TickInputs& inputs, const Rules& before) {
   stored::End end;
   end.set_error(error);
-  if (!inputs.empty()) encode(last_tick() + 1, inputs, before, *end.mutable_failed_inputs());
+  if (!inputs.empty()) add_inputs(last_tick() + 1, inputs, before, *end.mutable_failed_inputs());
   write_end(end);
+}
+
+// A pipe's preamble cannot be changed any more, so it gets every file each time.
+void Recorder::add_inputs(Tick tick, const TickInputs& inputs, const Rules& before, stored::TickInputs& message) {
+  encode(tick, inputs, before, message, file_.is_regular() ? Unchanged::LeftOut : Unchanged::Repeated);
+  const auto leaves_out = [](const stored::Rules& rules) { return rules.bundle().unchanged_files_size() > 0; };
+  if (std::ranges::any_of(message.rule_changes(), leaves_out)) file_.overwrite(0, preamble(kNewestRecordingFormat));
 }
 
 void Recorder::append(std::string_view bytes) {

@@ -14,7 +14,7 @@
 
 namespace npcsim::replay {
 
-// Everything here throws RecordingError if the file cannot be written.
+// Everything here throws os::WriteError if the file cannot be written.
 class Recorder {
  public:
   // `world` is at tick 0. With a `hash_every` of 0, the number of NPCs decides which ticks are hashed.
@@ -36,13 +36,14 @@ class Recorder {
 
  private:
   Tick last_tick() const { return open_.first() + open_.count() - 1; }
+  void add_inputs(Tick tick, const TickInputs& inputs, const Rules& before, stored::TickInputs& message);
   void append(std::string_view bytes);
   void seal_ticks();
   void add_checkpoint(const sim::World& world);
   void reopen_ticks_at(Tick tick);
   void write_end(const stored::End& end);
 
-  File file_;
+  os::File file_;
   Tick hash_every_;
   std::uint64_t sealed_bytes_ = 0;
   stored::Ticks open_;

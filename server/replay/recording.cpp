@@ -36,7 +36,7 @@ class Recording::Indexer {
 
   bool read_next() {
     if (ended_ && offset_ < file_.size()) throw Damage("it follows the recording's end");
-    const std::optional<Frame> frame = read_frame(file_, offset_);
+    const std::optional<StoredFrame> frame = read_frame(file_, offset_);
     if (!frame) return false;
     if (started() == (frame->kind == FrameKind::Start)) throw Damage("it is out of order");
     if (frame->kind == FrameKind::Start) read_start(*frame);
@@ -49,7 +49,7 @@ class Recording::Indexer {
     return true;
   }
 
-  void read_start(const Frame& frame) {
+  void read_start(const StoredFrame& frame) {
     stored::Start start;
     frame.parse(start);
     recording_.release_ = start.release();
@@ -58,7 +58,7 @@ class Recording::Indexer {
     recording_.hashes_.push_back({0, start.hash()});
   }
 
-  void read_ticks(const Frame& frame) {
+  void read_ticks(const StoredFrame& frame) {
     stored::Ticks ticks;
     frame.parse(ticks);
     if (ticks.first() != recording_.last_tick_ + 1) throw Damage("its ticks do not follow those before it");
@@ -87,7 +87,7 @@ class Recording::Indexer {
     return decoded;
   }
 
-  void read_end(const Frame& frame) {
+  void read_end(const StoredFrame& frame) {
     stored::End end;
     frame.parse(end);
     const Tick last = recording_.last_tick_;
@@ -113,7 +113,7 @@ class Recording::Indexer {
   }
 
   Recording& recording_;
-  const File& file_;
+  const os::File& file_;
   std::uint64_t offset_ = kPreambleBytes;
   Rules rules_;
   bool ended_ = false;
@@ -121,15 +121,15 @@ class Recording::Indexer {
 
 bool is_recording(const std::string& path) {
   if (path.ends_with(kRecordingExtension)) return true;
-  return is_regular_file(path) && File(path, File::Mode::Read).read(0, kMagic.size()) == kMagic;
+  return os::is_regular_file(path) && os::File(path, os::File::Mode::Read).read(0, kMagic.size()) == kMagic;
 }
 
-Recording::Recording(const std::string& path) : file_(std::make_unique<File>(path, File::Mode::Read)) {
+Recording::Recording(const std::string& path) : file_(std::make_unique<os::File>(path, os::File::Mode::Read)) {
   Indexer(*this).read_all();
 }
 
 Recording::Recording(const std::string& name, std::string bytes)
-    : file_(std::make_unique<File>(name, std::move(bytes))) {
+    : file_(std::make_unique<os::File>(name, std::move(bytes))) {
   Indexer(*this).read_all();
 }
 
@@ -149,7 +149,7 @@ const Recording::Checkpoint* Recording::checkpoint_before(Tick tick) const {
 
 sim::WorldState Recording::read(const Checkpoint& checkpoint) const {
   try {
-    const std::optional<Frame> frame = read_frame(*file_, checkpoint.offset);
+    const std::optional<StoredFrame> frame = read_frame(*file_, checkpoint.offset);
     if (!frame) throw Damage("the file has been cut since it was opened");
     stored::Checkpoint message;
     frame->parse(message);

@@ -9,15 +9,16 @@
 #include <string_view>
 #include <vector>
 
+#include "os/file.hpp"
 #include "replay/rules.hpp"
 #include "sim/world_state.hpp"
 
 namespace npcsim::replay {
 
+// A recording has the older format, which more releases read, unless a reload in it leaves out unchanged files.
 inline constexpr std::uint32_t kRecordingFormat = 1;
+inline constexpr std::uint32_t kNewestRecordingFormat = 2;
 inline constexpr std::string_view kRecordingExtension = ".npcrec";
-
-class File;
 
 // Whether the path names a file that begins as a recording does, or that has a recording's extension.
 bool is_recording(const std::string& path);
@@ -66,13 +67,13 @@ class Recording {
   sim::WorldState read(const Checkpoint& checkpoint) const;
 
   // The file, and how much of it holds ticks and checkpoints that can be read.
-  const File& file() const { return *file_; }
+  const os::File& file() const { return *file_; }
   std::uint64_t sound_bytes() const { return sound_bytes_; }
 
  private:
   class Indexer;
 
-  std::unique_ptr<File> file_;
+  std::unique_ptr<os::File> file_;
   std::string release_;
   std::uint64_t seed_ = 0;
   Rules first_rules_;

@@ -1,6 +1,7 @@
 // What a run is played by, and what enters it from outside.
 #pragma once
 
+#include <map>
 #include <memory>
 #include <string>
 #include <vector>
@@ -11,9 +12,23 @@
 
 namespace npcsim::replay {
 
+// A bundle that shares its unchanged files with the one before it, so that a reload does not hold a large map twice.
+struct SharedBundle {
+  // Takes the earlier bundle's copy if that is the same.
+  void add(const std::string& path, std::string content, const SharedBundle* earlier);
+  bool has_same_content(const load::Bundle& bundle) const;
+  operator load::Bundle() const;
+
+  load::Request request;
+  std::map<std::string, std::shared_ptr<const std::string>> files;
+  std::size_t own_bytes = 0;  // of the files that it does not share
+};
+
+std::shared_ptr<const SharedBundle> share(load::Bundle bundle, const SharedBundle* earlier);
+
 // A scenario's files, and the params changed since they were loaded.
 struct Rules {
-  std::shared_ptr<const load::Bundle> bundle;
+  std::shared_ptr<const SharedBundle> bundle;
   load::Settings params;  // each name once; they count after the bundle's own settings
 
   // Bundles are compared by address: each reload is a new one.
@@ -26,7 +41,7 @@ struct CompiledRules {
 };
 
 // Throws InputError. If `like` has the same bundle, its files are not read again.
-CompiledRules compile(const Rules& rules, const CompiledRules& like = {});
+CompiledRules compile(const Rules& rules, const CompiledRules& like = {}, load::MapMemory* memory = nullptr);
 
 Rules with_param(Rules rules, const std::string& name, const std::string& value);
 

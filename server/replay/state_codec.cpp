@@ -1,6 +1,8 @@
 // One column a field, since like values side by side compress well.
 #include "replay/state_codec.hpp"
 
+#include <algorithm>
+
 #include "replay/frames.hpp"
 
 namespace npcsim::replay {
@@ -87,11 +89,14 @@ std::vector<sim::NpcRecord> decode_npcs(const Checkpoint& message) {
 std::vector<sim::Birth> decode_births(const Checkpoint& message) {
   const int count = message.birth_states_size();
   require_fit(message.birth_parents_size() == count && message.birth_places_size() / 2 == count);
+  const bool has_values = message.birth_values_size() > 0;
+  require_fit(!has_values || message.birth_values_size() == count);
   std::vector<sim::Birth> births;
   births.reserve(static_cast<std::size_t>(count));
   for (int at = 0; at < count; ++at) {
     const Point place{message.birth_places(2 * at), message.birth_places(2 * at + 1)};
-    births.push_back({state_id(message.birth_states(at)), place, message.birth_parents(at)});
+    births.push_back({state_id(message.birth_states(at)), place, message.birth_parents(at),
+                      has_values ? message.birth_values(at) : 0});
   }
   return births;
 }
@@ -106,7 +111,13 @@ void encode(const sim::WorldState& state, Checkpoint& message) {
   message.mutable_entered()->Add(state.entered.begin(), state.entered.end());
   message.mutable_taken()->Add(state.taken.begin(), state.taken.end());
   for (const Cell cell : state.flipped_walls) add_pair(cell, *message.mutable_flipped_walls());
+  for (const auto& [cell, terrain] : state.changed_terrain) {
+    add_pair(cell, *message.mutable_changed_cells());
+    message.add_changed_terrains(terrain);
+  }
+  const bool has_values = std::ranges::any_of(state.births, [](const sim::Birth& birth) { return birth.value != 0; });
   for (const sim::Birth& birth : state.births) {
+    if (has_values) message.add_birth_values(birth.value);
     message.add_birth_states(birth.state);
     add_pair(birth.place, *message.mutable_birth_places());
     message.add_birth_parents(birth.parent);
@@ -132,6 +143,12 @@ sim::WorldState decode(const Checkpoint& message, std::uint64_t seed) {
                         .values = {message.values().begin(), message.values().end()},
                         .timers = {message.timers().begin(), message.timers().end()},
                         .route_points = pairs_in<Point>(message.route_points())};
+  const std::vector<Cell> changed = pairs_in<Cell>(message.changed_cells());
+  require_fit(std::ssize(changed) == message.changed_terrains_size());
+  for (const std::uint32_t terrain : message.changed_terrains()) {
+    require_fit(terrain < nav::kMaxTerrains);
+    state.changed_terrain.push_back({changed[state.changed_terrain.size()], static_cast<nav::TerrainId>(terrain)});
+  }
   for (const std::uint32_t history : message.histories()) state.histories.push_back(state_id(history));
   return state;
 }

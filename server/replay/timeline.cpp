@@ -4,18 +4,25 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <chrono>
+#include <utility>
 
 #include "core/text.hpp"
+#include "load/map_memory.hpp"
 #include "replay/command_codec.hpp"
 #include "replay/history.hpp"
 #include "replay/recorder.hpp"
+#include "replay/shortcuts.hpp"
 
 namespace npcsim::replay {
 
 class Timeline::Impl {
  public:
   Impl(CompiledRules rules, const TimelineOptions& options)
-      : options_(options.world), history_(options.rewind_bytes), current_(std::move(rules)) {
+      : options_(options.world),
+        history_(options.rewind_bytes),
+        shortcuts_(options.shortcut_bytes, options.shortcut_time),
+        current_(std::move(rules)) {
     restart(current_.rules);
     if (!options.record_path.empty()) {
       recorder_ = std::make_unique<Recorder>(options.record_path, current_.rules, *world_, options.hash_every);
@@ -25,14 +32,17 @@ class Timeline::Impl {
   Impl(std::shared_ptr<const Recording> recording, Tick start, const TimelineOptions& options)
       : options_(options.world),
         recording_(std::move(recording)),
-        history_(options.rewind_bytes, recording_->inputs(), recording_->last_tick()) {
-    if (same_file(options.record_path, recording_->path())) {
+        history_(options.rewind_bytes, recording_->inputs(), recording_->last_tick()),
+        shortcuts_(options.shortcut_bytes, options.shortcut_time) {
+    if (os::same_file(options.record_path, recording_->path())) {
       throw InputError(fmt::format("cannot record to '{}' while playing it", options.record_path));
     }
     options_.seed = recording_->seed();
+    // A recording that ends in an error holds the commands of the failed tick.
+    pending_ = sim::PendingCommands(std::exchange(history_.pending().commands, {}));
     // Run rather than restored, so that its hash is checked as well.
     if (start == 0) restart(recording_->first_rules());
-    seek(start, {});
+    seek(start);
     if (!options.record_path.empty()) {
       recorder_ = std::make_unique<Recorder>(options.record_path, *recording_, options.hash_every);
     }
@@ -49,9 +59,11 @@ class Timeline::Impl {
     } catch (const InputError& error) {
       return error.what();
     }
-    if (auto refusal = world_->refusal(command)) return refusal;
+    sim::PendingCommands branch;
+    const bool in_past = tick_ < history_.last_tick();
+    if (auto refusal = (in_past ? branch : pending_).add(*world_, std::move(command))) return refusal;
     const bool rewound = cut_history();
-    history_.pending().commands.push_back(std::move(command));
+    if (rewound) pending_ = std::move(branch);
     if (rewound) cut_recording();
     return std::nullopt;
   }
@@ -67,24 +79,27 @@ class Timeline::Impl {
   }
 
   void recover() {
-    if (failure_) seek(tick_, {});
+    if (failure_) seek(tick_);
   }
 
   void step() {
     recover();
     if (tick_ == kLastTick) throw InputError(fmt::format("a run cannot go past tick {}", kLastTick));
     apply_rule_changes();
+    if (tick_ == history_.last_tick() && !pending_.commands().empty()) history_.pending().commands = pending_.take();
     const TickInputs& inputs = history_.inputs(tick_ + 1);
+    const auto start = std::chrono::steady_clock::now();
     try {
       world_->step(inputs.commands);
     } catch (const RunError& error) {
       failure_ = error.diagnostics().front().message;
       throw;
     }
+    shortcuts_.count_tick((std::chrono::steady_clock::now() - start) / std::chrono::microseconds(1));
     if (tick_ < history_.last_tick() || !recorder_) return arrive();
     try {
       recorder_->add_tick(*world_, inputs, ticked_rules_);
-    } catch (const RecordingError&) {
+    } catch (const os::WriteError&) {
       recorder_.reset();
       arrive();
       throw;
@@ -92,25 +107,30 @@ class Timeline::Impl {
     arrive();
   }
 
-  void seek(Tick target, FunctionRef<void()> tick_run) {
+  void seek(Tick target) {
+    begin_seek(target);
+    while (tick_ < target) step();
+  }
+
+  void begin_seek(Tick target) {
     if (target < history_.first_tick() || target > history_.last_tick()) {
       throw InputError(fmt::format("tick {} is out of reach: there are ticks {} to {}", target, history_.first_tick(),
                                    history_.last_tick()));
     }
     // Otherwise a command that caused the error would cause it for ever.
     if (failure_ && tick_ == history_.last_tick()) history_.pending().commands.clear();
-    jump_near(target);
-    while (tick_ < target) {
-      step();
-      if (tick_run) tick_run();
-    }
+    // The first step back starts early enough to lay shortcuts for the next ones.
+    const bool first_step_back =
+        target < tick_ && tick_ - target <= shortcuts_.reach(history_) && !shortcuts_.cover(target);
+    jump_near(first_step_back ? target - std::min(shortcuts_.reach(history_), target - history_.first_tick()) : target);
+    if (tick_ < target) shortcuts_.aim(tick_, target, history_);
   }
 
   // Without the recorder after its first failure.
   void write(FunctionRef<void(Recorder&)> action) {
     try {
       if (recorder_) action(*recorder_);
-    } catch (const RecordingError&) {
+    } catch (const os::WriteError&) {
       recorder_.reset();
       throw;
     }
@@ -129,8 +149,8 @@ class Timeline::Impl {
   friend class Timeline;
 
   void require_room() const {
-    const TickInputs& inputs = history_.inputs(tick_ + 1);
-    if (tick_ == history_.last_tick() && inputs.commands.size() + inputs.rule_changes.size() >= kMaxInputsInTick) {
+    const std::size_t inputs = pending_.commands().size() + history_.inputs(tick_ + 1).rule_changes.size();
+    if (tick_ == history_.last_tick() && inputs >= kMaxInputsInTick) {
       throw InputError(fmt::format("the next tick already has {} inputs, which is the limit", kMaxInputsInTick));
     }
   }
@@ -139,6 +159,8 @@ class Timeline::Impl {
   bool cut_history() {
     if (tick_ == history_.last_tick()) return false;
     history_.cut(tick_);
+    shortcuts_.cut(tick_);
+    pending_ = {};
     return true;
   }
 
@@ -149,7 +171,7 @@ class Timeline::Impl {
   void apply_rule_changes() {
     const std::vector<Rules>& changes = history_.inputs(tick_ + 1).rule_changes;
     for (; changes_applied_ < changes.size(); ++changes_applied_) {
-      CompiledRules next = compile(changes[changes_applied_], current_);
+      CompiledRules next = compile(changes[changes_applied_], current_, &map_memory_);
       world_->reload(next.program);
       current_ = std::move(next);
     }
@@ -159,6 +181,8 @@ class Timeline::Impl {
   void jump_near(Tick target) {
     const Recording::Checkpoint* filed = filed_before(target);
     const History::Checkpoint* kept = history_.checkpoint_before(target);
+    const History::Checkpoint* shortcut = shortcuts_.before(target);
+    if (shortcut != nullptr && (kept == nullptr || kept->state.tick < shortcut->state.tick)) kept = shortcut;
     if (kept != nullptr && filed != nullptr && kept->state.tick < filed->tick) kept = nullptr;
     const Tick saved = kept != nullptr ? kept->state.tick : (filed != nullptr ? filed->tick : 0);
     if (world_ && !failure_ && saved <= tick_ && tick_ <= target) return;
@@ -176,7 +200,7 @@ class Timeline::Impl {
   }
 
   void restart(const Rules& rules) {
-    current_ = compile(rules, current_);
+    current_ = compile(rules, current_, &map_memory_);
     sim::World fresh(current_.program, options_);
     if (world_) ++restores_;
     world_ = std::move(fresh);
@@ -185,7 +209,7 @@ class Timeline::Impl {
   }
 
   void restore(const Rules& rules, const sim::WorldState& state) {
-    CompiledRules compiled = compile(rules, current_);
+    CompiledRules compiled = compile(rules, current_, &map_memory_);
     if (world_) {
       world_->restore(compiled.program, state);
       ++restores_;
@@ -203,6 +227,7 @@ class Timeline::Impl {
     ticked_rules_ = current_.rules;
     changes_applied_ = 0;
     history_.visit(*world_, ticked_rules_);
+    shortcuts_.visit(*world_, ticked_rules_, history_);
     if (tick_ == history_.last_tick()) apply_rule_changes();
   }
 
@@ -220,11 +245,14 @@ class Timeline::Impl {
   std::vector<NpcId> watched_;
   std::shared_ptr<const Recording> recording_;
   History history_;
+  Shortcuts shortcuts_;
+  sim::PendingCommands pending_;
   std::unique_ptr<Recorder> recorder_;
 
   std::optional<sim::World> world_;
   Tick tick_ = 0;  // the world's, unless it has failed in the next
   CompiledRules current_;
+  load::MapMemory map_memory_;
   Rules ticked_rules_;               // those that `tick_` ran under
   std::size_t changes_applied_ = 0;  // of the next tick's changes of rules
   std::optional<std::string> failure_;
@@ -232,16 +260,8 @@ class Timeline::Impl {
   std::uint64_t restores_ = 0;
 };
 
-namespace {
-
-CompiledRules fresh_rules(load::Bundle bundle, std::shared_ptr<const program::Program> program) {
-  return {{std::make_shared<const load::Bundle>(std::move(bundle))}, std::move(program)};
-}
-
-}  // namespace
-
 Timeline::Timeline(load::Bundle bundle, std::shared_ptr<const program::Program> program, const TimelineOptions& options)
-    : impl_(std::make_unique<Impl>(fresh_rules(std::move(bundle), std::move(program)), options)) {}
+    : impl_(std::make_unique<Impl>(CompiledRules{{share(std::move(bundle), nullptr)}, std::move(program)}, options)) {}
 Timeline::Timeline(std::shared_ptr<const Recording> recording, Tick start, const TimelineOptions& options)
     : impl_(std::make_unique<Impl>(std::move(recording), start, options)) {}
 Timeline::Timeline(Timeline&&) noexcept = default;
@@ -255,11 +275,12 @@ Tick Timeline::last_tick() const { return impl_->history_.last_tick(); }
 bool Timeline::failed() const { return impl_->failure_.has_value(); }
 std::uint64_t Timeline::restores() const { return impl_->restores_; }
 const std::optional<Drift>& Timeline::drift() const { return impl_->drift_; }
-std::span<const sim::Command> Timeline::queued() const { return impl_->history_.inputs(impl_->tick_ + 1).commands; }
+const sim::PendingCommands& Timeline::pending() const { return impl_->pending_; }
 
 std::optional<std::string> Timeline::submit(sim::Command command) { return impl_->submit(std::move(command)); }
 void Timeline::step() { impl_->step(); }
-void Timeline::seek(Tick tick, FunctionRef<void()> tick_run) { impl_->seek(tick, tick_run); }
+void Timeline::seek(Tick tick) { impl_->seek(tick); }
+void Timeline::begin_seek(Tick tick) { impl_->begin_seek(tick); }
 void Timeline::finish() { impl_->finish(); }
 
 void Timeline::set_param(const std::string& name, const std::string& value) {
@@ -269,7 +290,7 @@ void Timeline::set_param(const std::string& name, const std::string& value) {
 
 void Timeline::reload(load::Bundle bundle, std::shared_ptr<const program::Program> program) {
   impl_->recover();
-  impl_->change_rules(fresh_rules(std::move(bundle), std::move(program)));
+  impl_->change_rules({{share(std::move(bundle), rules().bundle.get())}, std::move(program)});
 }
 
 void Timeline::log_transitions(bool wanted) {

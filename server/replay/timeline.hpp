@@ -6,11 +6,11 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
-#include <span>
 #include <string>
 
-#include "replay/file.hpp"
+#include "os/file.hpp"
 #include "replay/rules.hpp"
+#include "sim/pending_commands.hpp"
 #include "sim/world.hpp"
 
 namespace npcsim::replay {
@@ -20,10 +20,12 @@ class Recording;
 inline constexpr std::size_t kMaxInputsInTick = 100'000;
 
 struct TimelineOptions {
-  sim::WorldOptions world;       // a recording brings its own seed
-  std::size_t rewind_bytes = 0;  // for a live run's checkpoints and inputs; with 0 it cannot go back
-  std::string record_path;       // empty for no recording
-  Tick hash_every = 0;           // in the recording; with 0, the number of NPCs decides
+  sim::WorldOptions world;         // a recording brings its own seed
+  std::size_t rewind_bytes = 0;    // for a live run's checkpoints and inputs; with 0 it cannot go back
+  std::string record_path;         // empty for no recording
+  Tick hash_every = 0;             // in the recording; with 0, the number of NPCs decides
+  std::size_t shortcut_bytes = 0;  // for the extra checkpoints that make stepping back quick
+  Micros shortcut_time = 100'000;  // the most that a step back should spend on running ticks again
 };
 
 // The first tick at which running again gave another hash than the recording holds.
@@ -33,7 +35,7 @@ struct Drift {
   std::uint64_t actual = 0;
 };
 
-// One thread at a time may use a timeline. After a RecordingError it goes on without the recording.
+// One thread at a time may use a timeline. After an os::WriteError it goes on without the recording.
 class Timeline {
  public:
   // Runs tick 0. `program` is the compiled `bundle`.
@@ -55,8 +57,8 @@ class Timeline {
 
   // Queues a command for the next tick, or says why the world refuses it; then nothing changes.
   std::optional<std::string> submit(sim::Command command);
-  // What the next tick will apply.
-  std::span<const sim::Command> queued() const;
+  // What the tick after the last will apply.
+  const sim::PendingCommands& pending() const;
   // These two change `world().program()` at once. If they throw InputError, nothing has changed.
   void set_param(const std::string& name, const std::string& value);
   // `program` is the compiled `bundle`. Params set earlier give way to the bundle's.
@@ -66,8 +68,10 @@ class Timeline {
   // before, as `seek(last_tick())` does, and drops the failed tick's commands.
   void step();
   bool failed() const;
-  // Throws InputError if the tick is out of reach. `tick_run` is called after each tick that is run on the way.
-  void seek(Tick tick, FunctionRef<void()> tick_run = {});
+  // Throws InputError if the tick is out of reach.
+  void seek(Tick tick);
+  // The first part of `seek`: goes to a saved state at or before that tick. Call `step` for the rest of the way.
+  void begin_seek(Tick tick);
   // Grows whenever the world is put into a saved state, so that whatever was derived from the old one is stale.
   std::uint64_t restores() const;
 

@@ -9,5 +9,7 @@ foreach(module bytecode frozen operators tables strings points classic library l
   file(READ ${path} text)
   string(APPEND entries "{\"${module}\", R\"lua(${text})lua\"},\n")
 endforeach()
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS lua/annotations.lua)
+file(READ lua/annotations.lua annotations)
 configure_file(modules.cpp.in modules.cpp @ONLY)
 target_sources(npcsim_script PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/modules.cpp)

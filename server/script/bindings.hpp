@@ -2,16 +2,16 @@
 #pragma once
 
 #include <initializer_list>
-#include <lua.hpp>
 
+#include "lang/builtins.hpp"
+#include "script/lua_api.hpp"
 #include "script/sandbox.hpp"
 
 namespace npcsim::script {
 
-// What a call costs of Sandbox::kMaxSteps, so that a loop of slow calls ends about as soon as an empty one.
-inline constexpr std::uint64_t kStepsToQueue = 10;
-inline constexpr std::uint64_t kStepsToLook = 100;
-inline constexpr std::uint64_t kStepsToSearch = 1000;
+inline constexpr auto kStepsToQueue = static_cast<std::uint64_t>(lang::LuaCost::Queue);
+inline constexpr auto kStepsToLook = static_cast<std::uint64_t>(lang::LuaCost::Look);
+inline constexpr auto kStepsToSearch = static_cast<std::uint64_t>(lang::LuaCost::Search);
 
 inline constexpr const char* kStateAdvice = "keep lasting state in the machine's vars (self.NAME) or in world";
 
@@ -20,7 +20,7 @@ void add_math(lua_State* lua);        // `math`, and the `^` operator
 void add_points(lua_State* lua);      // `vec2`
 void add_fields(lua_State* lua);      // NPCs' fields, `world`, `params` and bare names
 void add_classic(lua_State* lua);     // the hottest of the classic calls
-void add_vocabulary(lua_State* lua);  // `vocabulary`
+void add_vocabulary(lua_State* lua);  // `vocabulary`, and `later_vocabulary`, which users' names hide
 
 // As `#` does, but the same for any two tables with the same contents, holes or not.
 int push_length(lua_State* lua, int index);

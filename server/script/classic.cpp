@@ -15,7 +15,7 @@ int get_catcher(lua_State* lua) {
   const lang::NamedList<lang::Symbol>& world = actor.program().symbols.world;
   const std::optional<std::uint32_t> catcher = world.find("catcher");
   if (!catcher) throw InputError("the world has no variable 'catcher'; declare it in [world]");
-  return push_value(lua, {world[*catcher].value.type, actor.read_world(*catcher)});
+  return push_value(lua, actor.program().symbols.value_of(world[*catcher].value.type, actor.read_world(*catcher)));
 }
 
 Fixed sight_of(const sim::Actor& actor) {

@@ -7,57 +7,36 @@
 #include "core/text.hpp"
 #include "script/bindings.hpp"
 #include "script/values.hpp"
+#include "sim/npc/builtin_call.hpp"
 
 namespace npcsim::script {
 namespace {
-
-struct BuiltinField {
-  std::string_view name;
-  Value (*read)(const sim::Actor& actor, sim::Slot npc);
-};
-
-constexpr std::array<BuiltinField, 6> kReadOnlyFields{{
-    {"here", [](const sim::Actor& actor, sim::Slot npc) { return Value::point(actor.place_of(npc)); }},
-    {"x", [](const sim::Actor& actor, sim::Slot npc) { return Value::number(actor.place_of(npc).x); }},
-    {"y", [](const sim::Actor& actor, sim::Slot npc) { return Value::number(actor.place_of(npc).y); }},
-    {"id", [](const sim::Actor& actor, sim::Slot npc) { return Value::number(to_fixed(actor.id_of(npc))); }},
-    {"controlled", [](const sim::Actor& actor, sim::Slot npc) { return Value::boolean(actor.controlled(npc)); }},
-    {"time_in_state",
-     [](const sim::Actor& actor, sim::Slot npc) {
-       return Value::duration(actor.time() - actor.read(npc, lang::kEnteredColumn));
-     }},
-}};
-
-struct VariableColumn {
-  std::uint32_t number;
-  Type type;
-};
 
 const lang::NamedList<lang::Symbol>& vars_of(const sim::Actor& actor, sim::Slot npc) {
   const program::Program& program = actor.program();
   return program.symbols.vars[program.table().state(actor.state_of(npc)).machine];
 }
 
-std::optional<VariableColumn> find_column(const sim::Actor& actor, sim::Slot npc, std::string_view name) {
-  const lang::NamedList<lang::Symbol>& vars = vars_of(actor, npc);
-  if (const auto var = vars.find(name)) return VariableColumn{lang::kFirstVarColumn + *var, vars[*var].value.type};
-  if (name == "speed") return VariableColumn{lang::kSpeedColumn, Type::Number};
-  if (name == "think_every") return VariableColumn{lang::kThinkEveryColumn, Type::Duration};
-  return std::nullopt;
-}
-
-std::optional<Value> find_field(const sim::Actor& actor, sim::Slot npc, std::string_view name) {
-  if (const auto column = find_column(actor, npc, name)) return Value{column->type, actor.read(npc, column->number)};
-  const auto* const field = std::ranges::find(kReadOnlyFields, name, &BuiltinField::name);
-  return field == kReadOnlyFields.end() ? std::nullopt : std::optional(field->read(actor, npc));
+std::optional<Value> find_field(sim::Actor& actor, sim::Slot npc, std::string_view name) {
+  const StateId state = actor.state_of(npc);
+  if (const auto column = actor.program().find_column(state, name)) {
+    return actor.program().value_in(actor.program().machine_of(state).columns[*column], actor.read(npc, *column));
+  }
+  if (const lang::ComputedField* field = lang::find_computed_field(name)) {
+    const sim::Selection asking{npc == actor.self() ? actor.running_state() : lang::kAnyState};
+    const std::int64_t bits = sim::call_builtin(actor, field->op, asking, {npc});
+    return field->type == Type::Npc ? Value::npc(actor.id_of(static_cast<sim::Slot>(bits))) : Value{field->type, bits};
+  }
+  const auto unused = lang::find_stored_field(name);
+  if (!unused) return std::nullopt;
+  return Value{lang::kStoredFields[*unused].type, lang::kStoredFields[*unused].fallback};
 }
 
 // Expects the table of methods as the running function's upvalue.
 [[noreturn]] void throw_unknown_field(lua_State* lua, sim::Slot npc, std::string_view name) {
   const sim::Actor& actor = actor_of(lua);
   std::vector<std::string> known = vars_of(actor, npc).names();
-  known.insert(known.end(), {"speed", "think_every"});
-  for (const BuiltinField& field : kReadOnlyFields) known.emplace_back(field.name);
+  known.insert(known.end(), lang::kFieldNames.begin(), lang::kFieldNames.end());
   for (lua_pushnil(lua); lua_next(lua, lua_upvalueindex(1)) != 0; lua_pop(lua, 1)) {
     known.emplace_back(lua_tostring(lua, -2));
   }
@@ -84,9 +63,12 @@ int write_field(lua_State* lua) {
   const std::string_view name = check_text(lua, 2);
   if (npc != actor.self())
     throw InputError(fmt::format("an NPC can set only its own '{}'; send the other an event", name));
-  if (const auto column = find_column(actor, npc, name)) {
-    actor.write(column->number, to_variable(lua, 3, column->type, name));
-    return 0;
+  const StateId state = actor.state_of(npc);
+  if (const auto number = actor.program().find_column(state, name)) {
+    if (const program::ValueColumn& column = actor.program().machine_of(state).columns[*number]; column.writable) {
+      actor.write(*number, to_variable(lua, 3, column.type, column.enumeration, name));
+      return 0;
+    }
   }
   if (find_field(actor, npc, name)) throw InputError(fmt::format("'{}' can only be read", name));
   throw_unknown_field(lua, npc, name);
@@ -104,7 +86,8 @@ std::uint32_t check_world_variable(lua_State* lua, int index) {
 int read_world(lua_State* lua) {
   const sim::Actor& actor = actor_of(lua);
   const std::uint32_t variable = check_world_variable(lua, 2);
-  return push_value(lua, {actor.program().symbols.world[variable].value.type, actor.read_world(variable)});
+  return push_value(lua, actor.program().symbols.value_of(actor.program().symbols.world[variable].value.type,
+                                                          actor.read_world(variable)));
 }
 
 int write_world(lua_State* lua) {
@@ -112,7 +95,7 @@ int write_world(lua_State* lua) {
   const std::uint32_t variable = check_world_variable(lua, 2);
   const lang::Symbol& symbol = actor.program().symbols.world[variable];
   Sandbox::of(lua).charge(kStepsToQueue);
-  actor.set_world(variable, to_variable(lua, 3, symbol.value.type, symbol.name));
+  actor.set_world(variable, to_variable(lua, 3, symbol.value.type, symbol.enumeration, symbol.name));
   return 0;
 }
 
@@ -126,7 +109,7 @@ int add_to_world(lua_State* lua) {
   }
   luaL_checktype(lua, 2, LUA_TNUMBER);
   Sandbox::of(lua).charge(kStepsToQueue);
-  actor.add_to_world(variable, to_variable(lua, 2, type, symbol.name));
+  actor.add_to_world(variable, to_variable(lua, 2, type, 0, symbol.name));
   return 0;
 }
 
@@ -138,19 +121,29 @@ int read_param(lua_State* lua) {
 
 int write_param(lua_State* /*lua*/) { throw InputError("params are constants; keep what changes in 'world'"); }
 
+// Its second argument is a table of what to give if nothing else has the name.
 int read_bare_name(lua_State* lua) {
-  const sim::Actor* const actor = Sandbox::of(lua).call().actor;
+  sim::Actor* const actor = Sandbox::of(lua).call().actor;
   if (actor == nullptr || lua_type(lua, 1) != LUA_TSTRING) return 0;
   const std::string_view name = check_text(lua, 1);
   const lang::NamedList<lang::Symbol>& params = actor->program().symbols.params;
   if (const auto param = params.find(name)) return push_value(lua, params[*param].value);
+  const bool is_variable = actor->self() != sim::kNil && vars_of(*actor, actor->self()).find(name);
+  if (!is_variable && actor->program().symbols.enums_of_name.contains(name)) return push_value(lua, Value::named(name));
   if (actor->self() != sim::kNil) {
     if (const auto value = find_field(*actor, actor->self(), name)) return push_value(lua, *value);
   }
   if (name == "self") return push_npc(lua, actor->id_of(actor->self()));
   if (name == "sender") return push_npc(lua, actor->id_of(actor->sender()));
   if (name == "value") return push_number(lua, actor->event_value());
-  return name == "time" ? push_value(lua, Value::duration(actor->time())) : 0;
+  if (name == "time") return push_value(lua, Value::duration(actor->time()));
+  if (actor->program().symbols.functions.find(name)) {
+    throw InputError(fmt::format(
+        "'{}' is in [functions], which only code blocks can call; pass its result in, or write it in Lua", name));
+  }
+  lua_pushvalue(lua, 1);
+  lua_rawget(lua, 2);
+  return 1;
 }
 
 // A global named like a variable would look as if it lasted.
@@ -195,6 +188,8 @@ void add_npc_type(lua_State* lua) {
   push_npc(lua, 0);
   push_closed_metatable(lua, "NPC");
   add_functions(lua, {{"__tostring", name_npc}});
+  lua_pushvalue(lua, -1);
+  lua_setfield(lua, -4, "npc_metatable");
   lua_newtable(lua);
   lua_pushvalue(lua, -1);
   lua_setfield(lua, -5, "npc_methods");

@@ -14,4 +14,6 @@ struct Module {
 // Each uses only those before it.
 std::span<const Module> modules();
 
+std::string_view annotations_template();
+
 }  // namespace npcsim::script

@@ -2,7 +2,8 @@
 #pragma once
 
 #include <cstdint>
-#include <lua.hpp>
+
+#include "script/lua_api.hpp"
 
 namespace npcsim::script {
 

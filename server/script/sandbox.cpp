@@ -90,7 +90,8 @@ void Sandbox::call_on_budget(int arguments, const Location& fallback) {
   bytes_left_ = kMaxBytes;
   heap_at_start_ = heap_bytes_;
   next_serial_ = first_serial_of_call_.value_or(next_serial_);
-  lua_sethook(lua_, run_out_of_instructions, LUA_MASKCOUNT, kMaxInstructions);
+  instructions_left_ = kMaxInstructions;
+  lua_sethook(lua_, count_instructions, LUA_MASKCOUNT, metered ? kInstructionsMeteredTogether : kMaxInstructions);
   call_pushed(arguments, fallback);
 }
 
@@ -99,7 +100,7 @@ void Sandbox::call_pushed(int arguments, const Location& fallback) {
   const int status = lua_pcall(lua_, arguments, 0, kErrorHandlerIndex);
   lua_sethook(lua_, nullptr, 0, 0);
   on_budget_ = false;
-  steps_left_ = UINT64_MAX;
+  steps_spent_ = kMaxSteps - std::exchange(steps_left_, UINT64_MAX);
   if (status != LUA_OK || stopped_) throw_failure(status, fallback);
 }
 
@@ -157,6 +158,17 @@ void Sandbox::stop(const char* cause, bool stack_is_sound) {
   if (std::exchange(stopped_, true)) return;
   error_ = {stack_is_sound ? running_line() : Location(), cause};
   lua_sethook(lua_, run_out_of_instructions, LUA_MASKCOUNT, 1);
+}
+
+void Sandbox::count_instructions(lua_State* lua, lua_Debug* event) {
+  of(lua).instructions_left_ -= lua_gethookcount(lua);
+  if (of(lua).instructions_left_ <= 0) run_out_of_instructions(lua, event);
+}
+
+std::int64_t Sandbox::work_done() const {
+  constexpr int kInstructionsPerStep = 4;
+  const int most_instructions = kMaxInstructions - instructions_left_ + kInstructionsMeteredTogether;
+  return most_instructions / kInstructionsPerStep + static_cast<std::int64_t>(std::min(steps_spent_, kMaxSteps));
 }
 
 void Sandbox::run_out_of_instructions(lua_State* lua, lua_Debug* /*event*/) {

@@ -3,7 +3,6 @@
 #pragma once
 
 #include <cstdint>
-#include <lua.hpp>
 #include <memory>
 #include <optional>
 #include <string>
@@ -13,6 +12,7 @@
 #include "core/error.hpp"
 #include "core/function_ref.hpp"
 #include "script/block_pool.hpp"
+#include "script/lua_api.hpp"
 
 namespace npcsim::sim {
 class Actor;
@@ -67,6 +67,9 @@ class Sandbox {
   // Whether the last error came of using up a budget, or the stack.
   bool ran_away() const { return ran_away_; }
 
+  // Of the last call on a budget, in steps of sim::World::WorkLimit. Only while `metered`.
+  std::int64_t work_done() const;
+
   // Raises a Lua error, which no script can catch, once the steps are spent.
   void charge(std::uint64_t steps) {
     if (steps > steps_left_) run_out_of_steps();
@@ -81,9 +84,13 @@ class Sandbox {
   bool outlasts_call(std::uint64_t serial) const { return serial < first_serial_of_call_.value_or(0); }
 
   int point_metatable = LUA_NOREF;  // in Lua's registry
+  bool metered = false;
 
  private:
   static void* allocate(void* sandbox, void* block, std::size_t old_size, std::size_t size);
+  static constexpr int kInstructionsMeteredTogether = 100;  // divides kMaxInstructions
+
+  static void count_instructions(lua_State* lua, lua_Debug* event);
   static void run_out_of_instructions(lua_State* lua, lua_Debug* event);
   static int note_error(lua_State* lua);
 
@@ -107,6 +114,8 @@ class Sandbox {
   bool ran_away_ = false;
   Diagnostic error_;
   std::uint64_t steps_left_ = UINT64_MAX;
+  std::uint64_t steps_spent_ = 0;
+  int instructions_left_ = 0;
   std::size_t bytes_left_ = 0;
   std::size_t heap_bytes_ = 0;
   std::size_t heap_at_start_ = 0;

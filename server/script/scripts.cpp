@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "core/error.hpp"
-#include "script/host.hpp"
+#include "script/lua_host.hpp"
 #include "sim/extension.hpp"
 
 namespace npcsim::script {
@@ -23,10 +23,16 @@ class ScriptExtension final : public sim::Extension {
     return host_.call(actor, function - native_count_, arguments);
   }
 
+  SourceText definition_of(std::uint32_t function) const override {
+    if (function < native_count_) return {};
+    const Function& defined = host_.functions()[function - native_count_];
+    return {defined.name, defined.where};
+  }
+
  private:
   std::unique_ptr<sim::Extension> natives_;
   std::size_t native_count_;
-  Host host_;
+  LuaHost host_;
 };
 
 bool may_be_classic(const Script& script) {
@@ -61,7 +67,7 @@ void add_function(program::Scenario& scenario, const Function& function) {
 
 void attach_scripts(program::Scenario& scenario, std::vector<Script> scripts) {
   if (scripts.empty()) return;
-  const Host host(scripts);
+  const LuaHost host(scripts);
   const std::size_t native_count = scenario.functions.size();
   for (const Function& function : host.functions()) add_function(scenario, function);
   for (const Script& script : scripts) {

@@ -59,6 +59,7 @@ std::optional<Value> value_at(lua_State* lua, int index) {
     case LUA_TBOOLEAN: return Value::boolean(lua_toboolean(lua, index) != 0);
     case LUA_TNUMBER: return Value::number(number_at(lua, index));
     case LUA_TLIGHTUSERDATA: return Value::npc(id_at(lua, index));
+    case LUA_TSTRING: return Value::named(check_text(lua, index));
     default: break;
   }
   const std::optional<Point> point = point_at(lua, index);
@@ -97,12 +98,13 @@ int push_npc(lua_State* lua, NpcId id) {
   return 1;
 }
 
-int push_value(lua_State* lua, Value value) {
+int push_value(lua_State* lua, const Value& value) {
   switch (value.type) {
     case Type::Number: return push_number(lua, value.bits);
     case Type::Duration: return push_quotient(lua, value.bits, kMicrosPerSecond);
     case Type::Boolean: return push_boolean(lua, value.bits != 0);
     case Type::Point: return push_point(lua, unpack_point(value.bits));
+    case Type::Enum: lua_pushlstring(lua, value.name.data(), value.name.size()); return 1;
     case Type::Npc: break;
   }
   const auto id = static_cast<NpcId>(value.bits);
@@ -147,9 +149,16 @@ Point check_place_or_nil(lua_State* lua, int index) {
   return lua_isnil(lua, index) ? lang::kNowhere : check_place(lua, index);
 }
 
-std::int64_t to_variable(lua_State* lua, int index, Type type, std::string_view name) {
+std::int64_t to_variable(lua_State* lua, int index, Type type, std::uint32_t enumeration, std::string_view name) {
   if (type == Type::Duration && lua_type(lua, index) == LUA_TNUMBER) return duration_at(lua, index);
   const std::optional<Value> value = value_at(lua, index);
+  if (type == Type::Enum) {
+    const lang::Symbols& symbols = actor_of(lua).program().symbols;
+    const bool is_text = value && value->type == type;
+    if (is_text && symbols.enums[enumeration].has(value->bits)) return value->bits;
+    throw InputError(fmt::format("'{}' holds {}, not {}", name, symbols.describe_enum(enumeration),
+                                 is_text ? "'" + value->name + "'" : kind_at(lua, index)));
+  }
   if (value && value->type == type) return value->bits;
   throw InputError(fmt::format("'{}' holds {}, not {}", name,
                                type == Type::Duration ? "a number of seconds" : describe(type), kind_at(lua, index)));
@@ -157,8 +166,9 @@ std::int64_t to_variable(lua_State* lua, int index, Type type, std::string_view 
 
 Value to_result(lua_State* lua, int index) {
   if (const std::optional<Value> value = value_at(lua, index)) return *value;
-  throw InputError(fmt::format("a function can give a code block a number, a boolean, a point, an NPC or nil, not {}",
-                               kind_at(lua, index)));
+  throw InputError(
+      fmt::format("a function can give a code block a number, a boolean, a point, an NPC, a name or nil, not {}",
+                  kind_at(lua, index)));
 }
 
 }  // namespace npcsim::script

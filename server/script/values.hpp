@@ -2,11 +2,11 @@
 // and an NPC is its id in a light userdata, which costs no memory and compares by value.
 #pragma once
 
-#include <lua.hpp>
 #include <string_view>
 
 #include "core/value.hpp"
-#include "sim/actor.hpp"
+#include "script/lua_api.hpp"
+#include "sim/npc/actor.hpp"
 
 namespace npcsim::script {
 
@@ -18,7 +18,7 @@ int push_boolean(lua_State* lua, bool truth);
 int push_number(lua_State* lua, Fixed number);
 int push_point(lua_State* lua, Point point);
 int push_npc(lua_State* lua, NpcId id);
-int push_value(lua_State* lua, Value value);
+int push_value(lua_State* lua, const Value& value);
 
 NpcId id_at(lua_State* lua, int index);
 
@@ -31,7 +31,7 @@ Point check_place(lua_State* lua, int index);
 Point check_place_or_nil(lua_State* lua, int index);  // lang::kNowhere for nil
 
 // Value::bits for the variable `name`, which holds a `type`.
-std::int64_t to_variable(lua_State* lua, int index, Type type, std::string_view name);
+std::int64_t to_variable(lua_State* lua, int index, Type type, std::uint32_t enumeration, std::string_view name);
 // What a function gives back to a code block.
 Value to_result(lua_State* lua, int index);
 

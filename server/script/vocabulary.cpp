@@ -1,4 +1,4 @@
-// The functions of code blocks, for scripts. Selectors, events and states are strings, and `where` is a function.
+// The functions of code blocks, for scripts: those that Lua has in a form of its own, and then the rest of the table.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -6,93 +6,17 @@
 #include "core/text.hpp"
 #include "lang/arithmetic.hpp"
 #include "script/bindings.hpp"
-#include "script/values.hpp"
+#include "script/table_calls.hpp"
 
 namespace npcsim::script {
 namespace {
-
-sim::Actor& actor_for(lua_State* lua, std::uint64_t steps) {
-  Sandbox::of(lua).charge(steps);
-  return actor_of(lua);
-}
-
-StateId check_selector(lua_State* lua, int index) {
-  const sim::Actor& actor = actor_of(lua);
-  const lang::Symbols& symbols = actor.program().symbols;
-  const std::string_view name = check_text(lua, index);
-  std::optional<std::size_t> machine;
-  if (actor.self() != sim::kNil) machine = symbols.table.state(actor.state_of(actor.self())).machine;
-  if (const std::optional<StateId> state = symbols.find_selector(name, machine)) return *state;
-  throw InputError(symbols.unknown_selector(name, machine));
-}
-
-EventId check_event(lua_State* lua, int index) {
-  return static_cast<EventId>(actor_of(lua).program().usage.events.find(check_text(lua, index)).value_or(kNoEvent));
-}
-
-Fixed optional_number(lua_State* lua, int index) { return lua_isnoneornil(lua, index) ? 0 : check_number(lua, index); }
-
-Fixed check_radius(lua_State* lua, int index) {
-  luaL_checktype(lua, index, LUA_TNUMBER);
-  return lua_tonumber(lua, index) >= to_double(lang::kNoRadius) ? lang::kNoRadius : check_number(lua, index);
-}
-
-Fixed optional_radius(lua_State* lua, int index) {
-  return lua_isnoneornil(lua, index) ? lang::kNoRadius : check_radius(lua, index);
-}
-
-bool has_condition(lua_State* lua, int index) {
-  if (lua_isnoneornil(lua, index)) return false;
-  luaL_checktype(lua, index, LUA_TFUNCTION);
-  return true;
-}
-
-struct Candidate {
-  std::int64_t squared_distance;
-  NpcId id;
-  sim::Slot slot;
-  friend auto operator<=>(const Candidate&, const Candidate&) = default;
-};
-
-Point own_place(const sim::Actor& actor) { return actor.place_of(actor.self()); }
-
-// A script's condition can count its own calls, so it meets candidates in a set order: the nearest first.
-std::vector<Candidate> candidates_within(lua_State* lua, StateId selector, Fixed radius) {
-  sim::Actor& actor = actor_of(lua);
-  std::vector<Candidate> found;
-  actor.count(selector, radius, [&](sim::Slot npc) {
-    found.push_back({squared_distance(own_place(actor), actor.place_of(npc)), actor.id_of(npc), npc});
-    return false;
-  });
-  Sandbox::of(lua).charge(found.size());
-  std::sort(found.begin(), found.end());
-  return found;
-}
-
-bool meets(lua_State* lua, int condition, const Candidate& candidate) {
-  lua_pushvalue(lua, condition);
-  push_npc(lua, candidate.id);
-  lua_call(lua, 1, 1);
-  const bool met = lua_toboolean(lua, -1) != 0;
-  lua_pop(lua, 1);
-  return met;
-}
-
-std::vector<sim::Slot> all_that_meet(lua_State* lua, int condition, StateId selector, Fixed radius) {
-  std::vector<sim::Slot> met;
-  for (const Candidate& candidate : candidates_within(lua, selector, radius)) {
-    if (meets(lua, condition, candidate)) met.push_back(candidate.slot);
-  }
-  std::sort(met.begin(), met.end());
-  return met;
-}
 
 // Looks in ever wider rings, so that a near answer costs little.
 NpcId nearest_that_meets(lua_State* lua, int condition, StateId selector, Fixed radius, bool visible) {
   const sim::Actor& actor = actor_of(lua);
   std::size_t asked = 0;
   for (Fixed ring = 4 * kOne;; ring *= 2) {
-    const std::vector<Candidate> candidates = candidates_within(lua, selector, std::min(ring, radius));
+    const std::vector<Candidate> candidates = candidates_within(lua, {selector}, std::min(ring, radius));
     for (; asked < candidates.size(); ++asked) {
       const Candidate& candidate = candidates[asked];
       if ((!visible || actor.sees(actor.place_of(candidate.slot))) && meets(lua, condition, candidate))
@@ -107,7 +31,7 @@ int find_nearest(lua_State* lua, Fixed radius, bool visible) {
   const StateId selector = check_selector(lua, 1);
   if (has_condition(lua, 3)) return push_npc(lua, nearest_that_meets(lua, 3, selector, radius, visible));
   return push_npc(lua,
-                  actor.id_of(visible ? actor.nearest_visible(selector, radius) : actor.nearest(selector, radius)));
+                  actor.id_of(visible ? actor.nearest_visible({selector}, radius) : actor.nearest({selector}, radius)));
 }
 
 int nearest(lua_State* lua) { return find_nearest(lua, optional_radius(lua, 2), false); }
@@ -116,16 +40,6 @@ int nearest_visible(lua_State* lua) { return find_nearest(lua, check_radius(lua,
 int nearest_to(lua_State* lua) {
   sim::Actor& actor = actor_for(lua, kStepsToLook);
   return push_npc(lua, actor.id_of(actor.nearest_to(check_npc(lua, 1))));
-}
-
-int count(lua_State* lua) {
-  sim::Actor& actor = actor_for(lua, kStepsToSearch);
-  const StateId selector = check_selector(lua, 1);
-  const Fixed radius = optional_radius(lua, 2);
-  if (has_condition(lua, 3)) return push_number(lua, to_fixed(std::ssize(all_that_meet(lua, 3, selector, radius))));
-  // A metric has no NPC of its own.
-  const bool is_total = actor.self() == sim::kNil && radius == lang::kNoRadius;
-  return push_number(lua, to_fixed(is_total ? actor.total(selector) : actor.count(selector, radius)));
 }
 
 int distance(lua_State* lua) {
@@ -137,80 +51,39 @@ int distance(lua_State* lua) {
   return push_number(lua, root_up(lang::narrow(dx * dx + dy * dy)));
 }
 
-int sees(lua_State* lua) { return push_boolean(lua, actor_for(lua, kStepsToLook).sees(check_place_or_nil(lua, 1))); }
-
-int is(lua_State* lua) {
-  const sim::Slot npc = check_npc_or_nil(lua, 1);
-  return push_boolean(lua, actor_of(lua).is(npc, check_selector(lua, 2)));
-}
-
-int moving(lua_State* lua) { return push_boolean(lua, actor_of(lua).moving()); }
-int arrived(lua_State* lua) { return push_boolean(lua, actor_of(lua).arrived()); }
-
-int cell(lua_State* lua) {
-  const Fixed x = check_number(lua, 1);
-  return push_point(lua, lang::cell_centre(x, check_number(lua, 2)));
-}
-
-std::uint32_t check_place_name(lua_State* lua) {
-  const lang::Symbols& symbols = actor_of(lua).program().symbols;
-  const std::string_view name = check_text(lua, 1);
-  if (const auto found = symbols.places.find(name)) return *found;
-  throw InputError(symbols.unknown_place(name));
-}
-
-int named_place(lua_State* lua) {
-  return push_value(lua, actor_of(lua).program().symbols.places[check_place_name(lua)].value);
-}
-
-int inside(lua_State* lua) {
-  const sim::Actor& actor = actor_of(lua);
-  const auto [first, last] = actor.program().symbols.place_cells[check_place_name(lua)];
-  const auto [x, y] = cell_of(lua_isnone(lua, 2) ? own_place(actor) : check_place_or_nil(lua, 2));
-  return push_boolean(lua, x >= first.x && x <= last.x && y >= first.y && y <= last.y);
-}
-
-int random_fraction(lua_State* lua) { return push_number(lua, actor_of(lua).random()); }
-int chance(lua_State* lua) { return push_boolean(lua, actor_of(lua).chance(check_number(lua, 1))); }
-
-int go_to(lua_State* lua) {
-  return push_boolean(lua, actor_for(lua, kStepsToSearch).go_to(check_place_or_nil(lua, 1)));
-}
-int flee(lua_State* lua) { return push_boolean(lua, actor_for(lua, kStepsToSearch).flee(check_place_or_nil(lua, 1))); }
-int wander(lua_State* lua) { return push_boolean(lua, actor_for(lua, kStepsToSearch).wander(check_number(lua, 1))); }
-
-template <void (sim::Actor::*Action)()>
-int act(lua_State* lua) {
-  (actor_for(lua, kStepsToQueue).*Action)();
-  return 0;
-}
-
-int raise_event(lua_State* lua) {
-  sim::Actor& actor = actor_for(lua, kStepsToQueue);
-  const EventId event = check_event(lua, 1);
-  actor.send(actor.self(), event, optional_number(lua, 2));
-  return 0;
-}
-
-int send_event(lua_State* lua) {
-  const sim::Slot receiver = check_npc_or_nil(lua, 1);
-  const EventId event = check_event(lua, 2);
-  actor_for(lua, kStepsToQueue).send(receiver, event, optional_number(lua, 3));
-  return 0;
-}
-
-int broadcast(lua_State* lua) {
-  sim::Actor& actor = actor_for(lua, kStepsToSearch);
-  const StateId selector = check_selector(lua, 1);
-  const Fixed radius = check_radius(lua, 2);
-  const EventId event = check_event(lua, 3);
-  const Fixed value = optional_number(lua, 4);
-  if (!has_condition(lua, 5)) {
-    actor.broadcast(selector, radius, event, value);
-    return 0;
+int all_within(lua_State* lua) {
+  actor_for(lua, kStepsToSearch);
+  const Fixed radius = optional_radius(lua, 2);
+  const bool everyone = actor_of(lua).self() == sim::kNil && radius == lang::kNoRadius;
+  const bool has_test = has_condition(lua, 3);
+  const std::vector<Candidate> candidates = candidates_within(lua, {check_selector(lua, 1), everyone}, radius);
+  lua_newtable(lua);
+  lua_Integer count = 0;
+  for (const Candidate& candidate : candidates) {
+    if (has_test && !meets(lua, 3, candidate)) continue;
+    push_npc(lua, candidate.id);
+    lua_rawseti(lua, -2, ++count);
   }
-  const std::vector<sim::Slot> met = all_that_meet(lua, 5, selector, radius);
-  actor.broadcast(selector, radius, event, value, [&](sim::Slot npc) { return std::ranges::binary_search(met, npc); });
+  return 1;
+}
+
+// Release 1.0 passed over any arguments, so all but two numbers still give a fraction.
+int random_number(lua_State* lua) {
+  if (lua_type(lua, 1) != LUA_TNUMBER || lua_type(lua, 2) != LUA_TNUMBER) lua_settop(lua, 0);
+  return call_from_table(lua, *lang::find_builtin(lang::Op::Random));
+}
+
+// Release 1.0 passed over a second argument, so one that is no place still is.
+int wander(lua_State* lua) {
+  if (lua_type(lua, 1) == LUA_TSTRING) return call_from_table(lua, *lang::find_builtin(lang::Op::WanderIn));
+  if (!lua_isuserdata(lua, 2) && !lua_istable(lua, 2)) lua_settop(lua, 1);
+  return call_from_table(lua, *lang::find_builtin(lang::Op::Wander));
+}
+
+int emit_text(lua_State* lua) {
+  const std::string_view name = check_text(lua, 1);
+  const Fixed value = lua_isnoneornil(lua, 2) ? 0 : check_number(lua, 2);
+  actor_for(lua, kStepsToLook + name.size()).emit_text(std::string(name), value);
   return 0;
 }
 
@@ -230,14 +103,6 @@ int set_state(lua_State* lua) {
   throw InputError(fmt::format("the machine '{}' has no state '{}'{}", machine, path, suggestion(path, known)));
 }
 
-int spawn(lua_State* lua) {
-  sim::Actor& actor = actor_for(lua, kStepsToLook);
-  const StateId state = check_selector(lua, 1);
-  luaL_argcheck(lua, state != lang::kAnyState, 1, "'any' is not a machine");
-  actor.spawn(state, lua_isnone(lua, 2) ? own_place(actor) : check_place(lua, 2));
-  return 0;
-}
-
 int print_line(lua_State* lua) {
   constexpr std::size_t kLongestLine = 4000;
   Sandbox::of(lua).charge(kStepsToSearch);
@@ -253,36 +118,43 @@ int print_line(lua_State* lua) {
   return 0;
 }
 
+template <std::size_t kRow>
+int call_row(lua_State* lua) {
+  return call_from_table(lua, lang::kBuiltins[kRow]);
+}
+
+template <std::size_t... kRows>
+constexpr std::array<lua_CFunction, sizeof...(kRows)> row_functions(std::index_sequence<kRows...> /*rows*/) {
+  return {bound<call_row<kRows>>...};
+}
+
+void add_rows(lua_State* lua, bool first_release) {
+  constexpr auto kFunctions = row_functions(std::make_index_sequence<lang::kBuiltins.size()>());
+  for (std::size_t row = 0; row < kFunctions.size(); ++row) {
+    const std::string name(lang::kBuiltins[row].name);
+    if (std::ranges::binary_search(lang::first_lua_globals(), name) == first_release) {
+      add_functions(lua, {{name.c_str(), kFunctions[row]}});
+    }
+  }
+}
+
 }  // namespace
 
 void add_vocabulary(lua_State* lua) {
   add_functions(lua, {{"nearest_to", bound<nearest_to>}, {"print", bound<print_line>}});
-  add_table(lua, "vocabulary",
-            {{"nearest", bound<nearest>},
-             {"nearest_visible", bound<nearest_visible>},
-             {"count", bound<count>},
-             {"distance", bound<distance>},
-             {"sees", bound<sees>},
-             {"is", bound<is>},
-             {"moving", bound<moving>},
-             {"arrived", bound<arrived>},
-             {"cell", bound<cell>},
-             {"place", bound<named_place>},
-             {"inside", bound<inside>},
-             {"random", bound<random_fraction>},
-             {"chance", bound<chance>},
-             {"go_to", bound<go_to>},
-             {"flee", bound<flee>},
-             {"wander", bound<wander>},
-             {"stop", bound<act<&sim::Actor::stop>>},
-             {"raise", bound<raise_event>},
-             {"send", bound<send_event>},
-             {"broadcast", bound<broadcast>},
-             {"set_state", bound<set_state>},
-             {"spawn", bound<spawn>},
-             {"despawn", bound<act<&sim::Actor::despawn>>},
-             {"block", bound<act<&sim::Actor::block>>},
-             {"unblock", bound<act<&sim::Actor::unblock>>}});
+  lua_newtable(lua);
+  add_rows(lua, true);
+  add_functions(lua, {{"nearest", bound<nearest>},
+                      {"nearest_visible", bound<nearest_visible>},
+                      {"distance", bound<distance>},
+                      {"random", bound<random_number>},
+                      {"wander", bound<wander>},
+                      {"set_state", bound<set_state>}});
+  lua_setfield(lua, -2, "vocabulary");
+  lua_newtable(lua);
+  add_rows(lua, false);
+  add_functions(lua, {{"all", bound<all_within>}, {"emit", bound<emit_text>}});
+  lua_setfield(lua, -2, "later_vocabulary");
 }
 
 }  // namespace npcsim::script

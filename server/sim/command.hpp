@@ -41,6 +41,11 @@ struct SetWall {
   bool wall = true;
 };
 
+struct SetTerrain {
+  Cell cell;
+  std::string terrain;
+};
+
 // While an NPC is controlled, its own calls to move do nothing and give false. Either change stops it.
 struct TakeOver {
   NpcId npc = kNoNpc;
@@ -53,6 +58,7 @@ struct Steer {
   std::optional<Point> goal;
 };
 
-using Command = std::variant<SendEvent, SetVariable, SetWorldVariable, SpawnNpc, RemoveNpc, SetWall, TakeOver, Steer>;
+using Command =
+    std::variant<SendEvent, SetVariable, SetWorldVariable, SpawnNpc, RemoveNpc, SetWall, TakeOver, Steer, SetTerrain>;
 
 }  // namespace npcsim::sim

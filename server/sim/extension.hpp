@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <span>
 
+#include "core/source.hpp"
 #include "core/value.hpp"
 
 namespace npcsim::sim {
@@ -17,6 +18,8 @@ class Extension {
   // Runs one of Scenario::functions. The result may depend on the arguments and the actor alone, never on earlier
   // calls. An InputError stops the run; the engine adds the tick and NPC, and the calling line if it has no place.
   virtual Value call(Actor& actor, std::uint32_t function, std::span<const Value> arguments) = 0;
+  // Its name and where it is written, for a profile. Empty for a native function.
+  virtual SourceText definition_of(std::uint32_t /*function*/) const { return {}; }
 };
 
 }  // namespace npcsim::sim

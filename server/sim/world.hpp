@@ -14,18 +14,10 @@
 #include "program/program.hpp"
 #include "sim/command.hpp"
 #include "sim/observations.hpp"
+#include "sim/world_options.hpp"
 #include "sim/world_state.hpp"
 
 namespace npcsim::sim {
-
-// Only `seed` bears on results.
-struct WorldOptions {
-  std::uint64_t seed = 1;
-  unsigned threads = 1;
-  bool log_transitions = false;
-  std::uint32_t job_size = 16'384;  // NPCs in one worker's job; tests lower it to spread a few over threads
-  bool shuffle_storage = false;     // for tests: reorder storage and rebuild every index at each tick
-};
 
 struct Engine;
 
@@ -61,8 +53,21 @@ class World {
   NpcColumns npcs() const;
   // Where that NPC is in `npcs()`.
   std::optional<std::size_t> find(NpcId npc) const;
+  // The innermost state of each active region of the NPC at that place in `npcs()`, in written order.
+  void for_each_innermost(std::size_t index, FunctionRef<void(StateId)> visit) const;
   std::optional<NpcReport> report(NpcId npc) const;
   std::vector<NamedValue> world_variables() const;
+
+  struct ClaimLine {
+    NpcId target = kNoNpc;
+    std::vector<NpcId> holders;
+    std::vector<NpcId> waiting;  // the next to be served first
+    std::size_t holder_count = 0;
+    std::size_t waiting_count = 0;
+  };
+  // The line for that NPC, if there is one, then each that it is in. Each list is cut to `most`.
+  std::vector<ClaimLine> claim_lines(NpcId npc, std::size_t most) const;
+  const nav::Ground& ground() const;
   const nav::Grid& walls() const;
   const nav::Grid& open_cells() const;  // `walls`, less the cells that NPCs hold
 
@@ -75,12 +80,31 @@ class World {
   Value evaluate(const lang::Code& code, NpcId subject = kNoNpc, std::vector<NamedValue>* seen = nullptr) const;
   std::vector<NpcId> select(const lang::Selector& selector) const;  // in id order
 
+  // While it lives, those two together may do this many steps of about 20 ns, and then throw a RunError. They count
+  // code run, candidates tried and scripts' work. Only one may live at a time, and the world must not change meanwhile.
+  class WorkLimit {
+   public:
+    WorkLimit(const World& world, std::uint64_t steps);
+    WorkLimit(const WorkLimit&) = delete;
+    WorkLimit& operator=(const WorkLimit&) = delete;
+    ~WorkLimit();
+
+    std::uint64_t spent() const;
+
+   private:
+    Engine& engine_;
+  };
+
+  // Since the start, or the last reload or restore. Empty without WorldOptions::profile_clock.
+  Profile profile() const;
+
   // Of the last tick alone.
   std::span<const TransitionRecord> transitions() const;  // in the order taken, while they are logged
   std::span<const ActionRecord> actions() const;          // in no order, while transitions are logged
   std::span<const Remark> remarks() const;                // on watched NPCs
   std::span<const Message> messages() const;
-  std::span<const Cell> changed_cells() const;  // in `walls` or `open_cells`; read both anew after a reload or restore
+  std::span<const Emission> emissions() const;  // phase by phase, in id order
+  std::span<const Cell> changed_cells() const;  // in `ground`; read it anew after a reload or restore
 
   void log_transitions(bool wanted);
   void watch(std::vector<NpcId> npcs);

@@ -7,6 +7,7 @@
 
 #include "core/geometry.hpp"
 #include "core/ids.hpp"
+#include "nav/ground.hpp"
 
 namespace npcsim::sim {
 
@@ -15,6 +16,7 @@ struct Birth {
   StateId state = kNoState;
   Point place;
   NpcId parent = kNoNpc;
+  Fixed value = 0;
   friend bool operator==(const Birth&, const Birth&) = default;
 };
 
@@ -41,7 +43,10 @@ struct WorldState {
   std::vector<std::int64_t> world;     // each world variable's Value::bits
   std::vector<std::uint64_t> entered;  // by StateId
   std::vector<std::uint64_t> taken;    // by TransitionId
-  std::vector<Cell> flipped_walls;     // where the walls differ from the map's, in reading order
+  // Where the terrain differs from the map's, in reading order: walls on open cells and ground on blocked ones, and the
+  // rest.
+  std::vector<Cell> flipped_walls;
+  std::vector<nav::CellTerrain> changed_terrain;
   std::vector<Birth> births;
 
   std::vector<NpcRecord> npcs;  // in id order

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <mutex>
 
+#include "program/lineage.hpp"
 #include "verify/runs.hpp"
 
 namespace npcsim::verify {
@@ -17,8 +18,13 @@ void add_counts(std::span<const std::uint64_t> counts, std::vector<std::uint64_t
   for (std::size_t at = 0; at < counts.size(); ++at) sums[at] += counts[at];
 }
 
-bool was_reached(const std::vector<std::uint64_t>& counts, std::size_t at) {
-  return at < counts.size() && counts[at] > 0;
+template <class Id>
+std::vector<std::uint64_t> summed_into(const std::vector<Id>& bases, Id none, std::span<const std::uint64_t> counts) {
+  std::vector<std::uint64_t> sums(bases.size());
+  for (std::size_t own = 0; own < counts.size(); ++own) {
+    for (auto copy = static_cast<Id>(own); copy != none; copy = bases[copy]) sums[copy] += counts[own];
+  }
+  return sums;
 }
 
 std::string spell_trigger(const program::Program& program, TransitionId id) {
@@ -47,6 +53,11 @@ void Coverage::add(const sim::World& world) {
   add_counts(world.taken(), taken);
 }
 
+Coverage Coverage::with_heirs(const program::Program& program) const {
+  return {summed_into(program::base_states(program), kNoState, entered),
+          summed_into(program::base_transitions(program), kNoTransition, taken)};
+}
+
 Coverage measure_coverage(const std::shared_ptr<const program::Program>& program, std::uint64_t first_seed,
                           std::uint64_t last_seed, Tick ticks, unsigned threads) {
   Coverage coverage;
@@ -68,12 +79,13 @@ double CoverageReport::exact_percent() const {
 double CoverageReport::percent() const { return std::floor(exact_percent() * 10) / 10; }
 
 CoverageReport report_coverage(const program::Program& program, const Coverage& coverage) {
+  const Coverage counts = coverage.with_heirs(program);
   CoverageReport report;
   const std::span<const fsm::StateRow> states = program.table().states();
   for (std::size_t id = 0; id < states.size(); ++id) {
     if (states[id].parent == kNoState && states[id].initial != kNoState) continue;
     ++report.states;
-    if (was_reached(coverage.entered, id)) {
+    if (counts.entered[id] > 0) {
       ++report.states_reached;
     } else {
       report.gaps.push_back({program.states[id].where, "state " + states[id].full_name});
@@ -81,7 +93,7 @@ CoverageReport report_coverage(const program::Program& program, const Coverage& 
   }
   report.transitions = program.transitions.size();
   for (TransitionId id = 0; id < report.transitions; ++id) {
-    if (was_reached(coverage.taken, id)) {
+    if (counts.taken[id] > 0) {
       ++report.transitions_reached;
     } else {
       report.gaps.push_back({program.transitions[id].where, spell_transition(program, id)});

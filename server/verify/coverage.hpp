@@ -16,6 +16,8 @@ struct Coverage {
 
   // A run as it stands.
   void add(const sim::World& world);
+  // Each state and transition also gets the counts of its copies in the machines that extend its own.
+  Coverage with_heirs(const program::Program& program) const;
 };
 
 // Runs each seed from `first_seed` to `last_seed` for `ticks`. Throws the RunError of the lowest seed that has one.
@@ -28,7 +30,7 @@ struct Gap {
   std::string what;  // "state door.open", "transition door.closed -> door.open (on use_hand)"
 };
 
-// A machine with states does not count as one itself.
+// A machine with states does not count as one itself. What an heir reaches is reached in the machine it extends.
 struct CoverageReport {
   std::size_t states = 0;
   std::size_t states_reached = 0;

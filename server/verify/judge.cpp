@@ -61,8 +61,8 @@ std::span<const Failure> Judge::observe(const sim::World& world) {
 
 void Judge::reset() { program_.reset(); }
 
-std::vector<Tally> Judge::tallies() const {
-  std::vector<Tally> tallies;
+std::vector<ExpectationTally> Judge::tallies() const {
+  std::vector<ExpectationTally> tallies;
   for (const Case& one : cases_) tallies.emplace_back(one.tally).open = one.deadlines.size();
   return tallies;
 }

@@ -25,7 +25,7 @@ struct Failure {
 std::string describe(const program::Program& program, const Failure& failure);
 
 // What one expectation has come to so far.
-struct Tally {
+struct ExpectationTally {
   bool matched = false;       // there was someone to check
   std::uint64_t decided = 0;  // checks that held or failed
   std::uint64_t open = 0;     // deadlines still running
@@ -40,7 +40,7 @@ class Judge {
   // Forgets all deadlines. Those that began before the next tick observed are not judged.
   void reset();
 
-  std::vector<Tally> tallies() const;  // by expectation
+  std::vector<ExpectationTally> tallies() const;  // by expectation
 
  private:
   struct Deadline {
@@ -50,7 +50,7 @@ class Judge {
 
   // The lists are in id order. An expectation without `for` has the one subject kNoNpc.
   struct Case {
-    Tally tally;
+    ExpectationTally tally;
     std::vector<NpcId> active;  // those who failed, or whose trigger held, at the last tick
     std::vector<Deadline> deadlines;
   };

@@ -117,10 +117,12 @@ void Sweep::check_axes() const {
 }
 
 // One bad setting is a row that says so, but a scenario that is broken in all of them is plain bad input.
-void Sweep::require_a_setting_that_compiles() const {
+void Sweep::require_a_setting_that_compiles() {
   for (std::uint64_t run = 0;; run += seeds_) {
     try {
-      compile_for(run);
+      const auto program = compile_for(run);
+      const std::vector<Diagnostic>& warnings = program->scenario.warnings;
+      compilers_warnings_.assign(warnings.begin() + std::ssize(loaded_.scenario.warnings), warnings.end());
       return;
     } catch (const InputError&) {
       if (run + seeds_ == runs_) throw;
@@ -153,6 +155,9 @@ std::uint64_t Sweep::fingerprint() const {
   hash = combine(hash, files);
   add(NPCSIM_RELEASE);
   add(loaded_.bundle.request.layer.value_or(""));
+  for (const std::string& name : loaded_.bundle.request.walls) add("walls " + name);
+  if (loaded_.bundle.request.level) add("level " + *loaded_.bundle.request.level);
+  if (loaded_.bundle.request.rules) add(fmt::format("rules {}", *loaded_.bundle.request.rules));
   for (const auto& [name, value] : loaded_.bundle.request.settings) add(fmt::format("{}={}", name, value));
   for (const Axis& axis : axes_) {
     add("vary " + axis.param);

@@ -35,6 +35,8 @@ class Sweep {
   Sweep(load::Loaded loaded, std::vector<Axis> axes, std::uint64_t first_seed, std::uint64_t last_seed, Tick ticks);
 
   const load::Bundle& bundle() const { return loaded_.bundle; }
+  // Those that the first sound setting adds to the loader's.
+  const std::vector<Diagnostic>& compilers_warnings() const { return compilers_warnings_; }
   const std::vector<Axis>& axes() const { return axes_; }
   std::vector<std::string> metric_names() const;
   std::uint64_t runs() const { return runs_; }
@@ -52,7 +54,7 @@ class Sweep {
  private:
   void check_axes() const;
   std::shared_ptr<const program::Program> compile_for(std::uint64_t run) const;
-  void require_a_setting_that_compiles() const;
+  void require_a_setting_that_compiles();
 
   load::Loaded loaded_;
   std::vector<Axis> axes_;
@@ -60,6 +62,7 @@ class Sweep {
   std::uint64_t seeds_;
   std::uint64_t runs_;
   Tick ticks_;
+  std::vector<Diagnostic> compilers_warnings_;
 };
 
 }  // namespace npcsim::verify

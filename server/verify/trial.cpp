@@ -4,6 +4,8 @@
 #include <mutex>
 
 #include "replay/timeline.hpp"
+#include "verify/active_states.hpp"
+#include "verify/profile.hpp"
 #include "verify/runs.hpp"
 
 namespace npcsim::verify {
@@ -28,11 +30,12 @@ class Hearing {
 
   void add_to(Trial& trial) const {
     if (world_) trial.coverage.add(*world_);
+    if (world_) trial.profile += world_->profile();
     if (error_) trial.errors.add(seed_, *error_);
     for (const auto& [number, failure] : first_failures_) trial.outcomes[number].failures.add(seed_, failure);
-    const std::vector<Tally> tallies = judge_.tallies();
+    const std::vector<ExpectationTally> tallies = judge_.tallies();
     for (std::size_t number = 0; number < tallies.size(); ++number) {
-      Tally& sum = trial.outcomes[number].tally;
+      ExpectationTally& sum = trial.outcomes[number].tally;
       sum.matched = sum.matched || tallies[number].matched;
       sum.decided += tallies[number].decided;
       sum.open += tallies[number].open;
@@ -66,7 +69,11 @@ Trial run_trial(const std::shared_ptr<const program::Program>& program, const Tr
   std::uint64_t done = 0;
   std::mutex mutex;
   for_each_run(plan.last_seed - plan.first_seed + 1, plan.threads, [&](const RunSlot& slot) {
-    const Hearing hearing(program, {.seed = plan.first_seed + slot.number, .threads = slot.threads}, plan.ticks);
+    const Hearing hearing(program,
+                          {.seed = plan.first_seed + slot.number,
+                           .threads = slot.threads,
+                           .profile_clock = plan.profiled ? steady_nanoseconds : nullptr},
+                          plan.ticks);
     const std::scoped_lock lock(mutex);
     hearing.add_to(trial);
     if (seed_done) seed_done(++done);
@@ -87,9 +94,10 @@ Evidence gather_evidence(const load::Bundle& bundle, const std::shared_ptr<const
       timeline->step();
       evidence.transitions.add_tick(timeline->world());
     }
-    if (const auto npc = timeline->world().report(incident.npc)) {
-      evidence.state = program->table().state(npc->state).full_name;
-    }
+    const sim::World& world = timeline->world();
+    if (const auto index = world.find(incident.npc))
+      evidence.state = spell_states(world, *index, &fsm::StateRow::full_name);
+    evidence.unborn = world.save().births.size();
   } catch (const RunError&) {
     // The incident itself, which the recording is to end with.
     if (!timeline) return evidence;

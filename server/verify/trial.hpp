@@ -19,6 +19,7 @@ struct TrialPlan {
   std::uint64_t last_seed = 1;
   Tick ticks = 0;
   unsigned threads = 1;
+  bool profiled = false;
 };
 
 // How many seeds had something happen, and what it was in the lowest few.
@@ -45,7 +46,7 @@ enum class Verdict : std::uint8_t {
 };
 
 struct Outcome {
-  Tally tally;
+  ExpectationTally tally;
   SeedList<Failure> failures;  // each seed's first
 
   Verdict verdict() const;
@@ -55,6 +56,7 @@ struct Trial {
   std::vector<Outcome> outcomes;  // by expectation
   SeedList<RunError> errors;
   Coverage coverage;
+  sim::Profile profile;
 };
 
 // `seed_done` is called by one thread at a time, with the number done so far.
@@ -71,8 +73,9 @@ struct Incident {
 struct Evidence {
   std::string state;  // the NPC's, if there is one
   replay::TransitionLog transitions;
-  bool recorded = false;  // an error at tick 0 leaves nothing to record
-  Tick last_tick = 0;     // that was run to its end
+  std::size_t unborn = 0;  // spawned in that tick, to enter at the next
+  bool recorded = false;   // an error at tick 0 leaves nothing to record
+  Tick last_tick = 0;      // that was run to its end
 };
 
 // Runs the seed again, as far as the incident. With a `record_path`, it keeps a recording that ends there.

@@ -56,6 +56,16 @@ TEST(PublicWorld, ChangesWaitForTheNextStepAndApplyInOrder) {
   EXPECT_EQ(world.npcs().position(world.find(added).value()), (Vec2{3.25, 4.5}));
 }
 
+TEST(PublicWorld, ANewbornCanBeSetAtOnce) {
+  World world = make_pasture();
+  const NpcId added = world.spawn("sheep", {3.25, 4.5});
+  world.set(added, "wool", 7.0);
+  expect_error([&] { world.set(added, "horns", 2.0); }, "no variable 'horns'");
+  expect_error([&] { world.set(added + 1, "wool", 2.0); }, "no NPC 2");
+  world.step();
+  EXPECT_EQ(world.get(added, "wool"), Datum(7.0));
+}
+
 TEST(PublicWorld, SpawnForeseesTheIdsThatBirthsTake) {
   World world = make_pasture();
   world.send(0, "lamb");

@@ -13,6 +13,10 @@ endfunction()
 npcsim_benchmark(plain_astar npcsim_load)
 npcsim_benchmark(plain_tag npcsim_load)
 
+find_package(ZLIB REQUIRED)
+npcsim_benchmark(plain_weighted_astar npcsim_nav ZLIB::ZLIB)
+npcsim_benchmark(terrain_routes npcsim_nav ZLIB::ZLIB)
+
 find_package(Boost CONFIG QUIET)
 if(Boost_FOUND)
   add_library(msm_monsters STATIC EXCLUDE_FROM_ALL msm_monsters.cpp)

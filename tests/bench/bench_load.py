@@ -5,6 +5,7 @@ import json
 import os
 import random
 import resource
+import struct
 import subprocess
 import tempfile
 import zlib
@@ -45,6 +46,47 @@ def tmx_objects(count: int) -> str:
 def tmj(height: int) -> str:
     return json.dumps({"type": "map", "width": WIDTH, "height": height, "tilewidth": 8, "tileheight": 8,
                        "layers": [{"type": "tilelayer", "data": tiles(height)}]})
+
+
+def tmx_shapes(count: int) -> str:
+    forms = ["", "<ellipse/>", '<polygon points="0,0 40,8 16,32"/>', '<polyline points="0,0 40,8 16,32"/>']
+    shapes = "".join(f'<object x="{n * 37 % 8000}" y="{n * 101 % 8000}" width="30" height="20" rotation="{n % 90}">'
+                     f"{forms[n % 4]}</object>\n" for n in range(count))
+    return (f'<map width="{WIDTH}" height="{WIDTH}" tilewidth="8" tileheight="8">'
+            f'<objectgroup name="collisions">{shapes}</objectgroup></map>')
+
+
+def tmx_large_tiles(height: int) -> str:
+    return tmx_csv(height).replace("<layer>", '<tileset firstgid="1" tilewidth="16" tileheight="16"><tile id="0">'
+                                   '<objectgroup><object width="8" height="8"/></objectgroup></tile></tileset><layer>')
+
+
+def ldtk(height: int) -> str:
+    entities = [{"__identifier": "Guard", "px": [n % WIDTH * 8, n % height * 8],
+                 "fieldInstances": [{"__identifier": "hp", "__type": "Int", "__value": n}]} for n in range(height * 10)]
+    layers = [{"__identifier": "Entities", "__type": "Entities", "__gridSize": 8, "entityInstances": entities},
+              {"__identifier": "Walls", "__type": "IntGrid", "__gridSize": 8, "__cWid": WIDTH, "__cHei": height,
+               "intGridCsv": tiles(height)}]
+    return json.dumps({"levels": [{"pxWid": WIDTH * 8, "pxHei": height * 8, "layerInstances": layers}]})
+
+
+def png(height: int) -> bytes:
+    def chunk(kind: bytes, body: bytes) -> bytes:
+        return struct.pack(">I", len(body)) + kind + body + struct.pack(">I", zlib.crc32(kind + body))
+    pixels = bytes(255 - 255 * tile for tile in tiles(height))
+    lines = b"".join(b"\0" + pixels[start:start + WIDTH] for start in range(0, len(pixels), WIDTH))
+    return (b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", struct.pack(">IIBBBBB", WIDTH, height, 8, 0, 0, 0, 0))
+            + chunk(b"IDAT", zlib.compress(lines, 1)) + chunk(b"IEND", b""))
+
+
+def legend(height: int) -> str:
+    Path("rows.txt").write_text(text_map(height).replace("#", "~"))
+    return 'map = { file = "rows.txt", legend = { "~" = "mud" } }\nterrain.mud.cost = 2\n[machine.m]'
+
+
+def spawn_table(rows: int) -> str:
+    Path("people.csv").write_text("x;y;hp\n" + "".join(f"{n % 32},5;{n % 31};{n % 100}\n" for n in range(rows)))
+    return '[machine.m]\nvars = { hp = 0 }\n[[spawn]]\nmachine = "m"\ntable = "people.csv"'
 
 
 def table(rows: int) -> str:
@@ -110,6 +152,12 @@ CASES: list[tuple[str, str, Callable[[int], str | bytes], int]] = [
     ("Tiled zlib, rows of 1,024", MAP, tmx_zlib, 500),
     ("Tiled JSON, rows of 1,024", MAP, tmj, 500),
     ("Tiled objects", MAP, tmx_objects, 10_000),
+    ("Tiled wall shapes", MAP, tmx_shapes, 10_000),
+    ("large tiles, rows of 1,024", MAP, tmx_large_tiles, 500),
+    ("LDtk, rows of 1,024", MAP, ldtk, 500),
+    ("PNG, rows of 1,024", MAP, png, 1000),
+    ("legend, rows of 1,024", "map --places input.toml", legend, 1000),
+    ("spawn table rows", SCENARIO, spawn_table, 50_000),
     (".scen rows, with routes", "path open.map --scen input", queries, 10_000),
     ("table rows", "check input.csv", table, 5000),
     ("TOML states", SCENARIO, states, 2000),

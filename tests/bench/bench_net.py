@@ -1,4 +1,5 @@
-"""The protocol on loopback: bytes an NPC, bandwidth at each zoom, the cost of 50 clients, and the rate of lockstep."""
+"""The protocol on loopback: bytes an NPC, bandwidth at each zoom, the cost of 50 clients, the rate of lockstep,
+and how soon the server answers when it is asked too much."""
 import itertools
 import math
 import os
@@ -10,12 +11,20 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "proto" / "python"))
-from npcsim_client import Client, LocalServer, wire, world  # noqa: E402
+from npcsim_client import Client, LocalServer, commands, wire, world  # noqa: E402
 
 NPCSIM = Path(os.environ["NPCSIM_BUILD_DIR"]) / "bin" / "npcsim"
 WINDOW = (1280, 720)  # pixels
 CELLS_AN_NPC = 16
 HEAD_START_TICKS = 160  # after which tag's catchers run
+# Everyone counts their neighbours in every tick, which makes ticks slow.
+THRONG = """map = { size = [400, 400] }
+spawn = [{ machine = "m", count = 100000 }]
+[machine.m]
+think_every = "20ms"
+vars = { near = 0 }
+think = "near = count(m, 6); if not moving() then wander(10) end"
+"""
 
 
 def crowd(npcs: int, folder: Path) -> LocalServer:
@@ -116,7 +125,77 @@ def lockstep() -> None:
             client.view(wire.View(rate=0))
 
 
+def send(client: Client, request: wire.Request) -> None:
+    client.connection.send(wire.ClientMessage(request=request))
+
+
+def spawns_in_one_tick(count: int) -> None:
+    with LocalServer("tag", "--paused", "--log", "error", program=NPCSIM) as server, Client(server.address) as client:
+        places = [npc.position for npc in client.view(wire.View(rate=0)).npcs.values()]
+        before = client.summary().busy_us
+        for _ in range(count // 50):
+            for x, y in itertools.islice(itertools.cycle(places), 50):
+                spawn = commands.SpawnNpc(state="tag.escapee", place=commands.Point(x=x, y=y))
+                send(client, wire.Request(command=commands.Command(spawn=spawn)))
+            client.request(wire.Request(ping=wire.Ping()))
+        queued = client.summary().busy_us
+        client.request(wire.Request(step=wire.Step()))
+        ticked = client.summary().busy_us
+    print(f"{count:,} spawns in one tick: {(queued - before) / 1e6:.2f} s to queue, "
+          f"{(ticked - queued) / 1e6:.2f} s for the tick")
+
+
+def stepping_back(address: str, checkpoint: int, steps: int) -> None:
+    with Client(address) as client:
+        if checkpoint:
+            client.step(checkpoint)
+        start = time.monotonic()
+        client.step(99)  # to the tick that is farthest from a checkpoint
+        tick_seconds = (time.monotonic() - start) / 99
+        times = []
+        for _ in range(1 + steps):
+            start = time.monotonic()
+            client.seek(client.tick - 1)
+            times.append(time.monotonic() - start)
+    print(f"Stepping back with 100,000 NPCs, at {tick_seconds * 1000:.0f} ms a tick: {times[0]:.2f} s for the first, "
+          f"at most {max(times[1:]):.2f} s for the next {steps}")
+
+
+def answers_under_load(server: LocalServer) -> None:
+    """Ends the server."""
+    costly = wire.Request(evaluate=wire.Evaluate(expression="sum(any, count(any where it.x * x > it.y * y))"))
+    with ExitStack() as stack:
+        other = stack.enter_context(Client(server.address))
+        other.resume()
+        for asker in [stack.enter_context(Client(server.address, read_only=True)) for _ in range(8)]:
+            for _ in range(50):
+                send(asker, costly)
+        pings = []
+        for _ in range(10):
+            start = time.monotonic()
+            other.request(wire.Request(ping=wire.Ping()))
+            pings.append(time.monotonic() - start)
+        start = time.monotonic()
+        server.stop()
+    print(f"While 8 clients ask quadratic questions of 100,000 NPCs: a ping takes at most {max(pings):.2f} s, "
+          f"and SIGTERM {time.monotonic() - start:.2f} s")
+
+
+def responsiveness() -> None:
+    print()
+    spawns_in_one_tick(5_000)
+    spawns_in_one_tick(50_000)
+    with tempfile.TemporaryDirectory() as folder:
+        (Path(folder) / "throng.toml").write_text(THRONG)
+        with LocalServer(Path(folder) / "throng.toml", "--paused", "--log", "error", program=NPCSIM) as server:
+            stepping_back(server.address, 0, 15)
+    with tempfile.TemporaryDirectory() as folder, crowd(100_000, Path(folder)) as server:
+        stepping_back(server.address, 200, 60)
+        answers_under_load(server)
+
+
 def main() -> None:
+    responsiveness()
     lockstep()
     with tempfile.TemporaryDirectory() as folder:
         for npcs in (100_000, 1_000_000):

@@ -1,15 +1,23 @@
-"""Routes on the Moving AI maps against plain A*, on a huge map, for crowds, and with doors that change."""
+"""Routes on the Moving AI maps against plain A*, on a huge map, for crowds, and with walls that change.
+
+If NPCSIM_BASELINE names another npcsim program, the rows on shared work show its times too.
+"""
 import argparse
 import json
 import os
 import random
 import re
+import resource
 import statistics
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 from typing import NamedTuple
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "proto" / "python"))
+from npcsim_client import Client, LocalServer  # noqa: E402
 
 PROGRAMS = Path(os.environ["NPCSIM_BUILD_DIR"]) / "bin"
 SCENARIOS = Path(__file__).parent / "routes"
@@ -113,6 +121,86 @@ def with_sealed_corner(rows: list[str]) -> list[str]:
     return [walls + row[3:] for walls, row in zip(["###", "#.#", "###"], rows)] + rows[3:]
 
 
+def cpu_seconds(*command: object) -> float:
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    run(*command, "--threads", 1)
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+
+
+def time_rally(program: Path, city: Path) -> str:
+    """The mean over three places of the flag."""
+    command = [program, "bench", SCENARIOS / "rally.toml", "--map", city, "--ticks", 3, "--threads", 1, "--json"]
+    ticks = [json.loads(run(*command, "--seed", seed).stdout)["tick_ms"]["max"] for seed in (1, 2, 3)]
+    return f"{statistics.mean(ticks):.0f} ms"
+
+
+def long_queries(rows: list[str], count: int) -> list[str]:
+    dice = random.Random(1)
+    cells = ((dice.randrange(len(rows[0])), dice.randrange(len(rows))) for _ in range(count * 100))
+    ends = (f"{x} {y}" for x, y in cells if rows[y][x] == ".")
+    return [f"0 map {len(rows[0])} {len(rows)} {next(ends)} {next(ends)} 0" for _ in range(count)]
+
+
+def time_long_routes(program: Path, city: Path) -> str:
+    """The first routes pay for the landmarks, so they are timed apart from the later ones."""
+    first, later = 2000, 6000
+    queries = long_queries(read_rows(city), first + later)
+    totals = []
+    for count in (first, first + later):
+        scen = write_rows(city.with_suffix(".scen"), queries[:count])
+        totals.append(float(run(program, "path", city, "--scen", scen, "--threads", 1).stderr.split()[-2]) * count)
+    return f"{totals[0] / first:.0f} us for the first {first}, then {(totals[1] - totals[0]) / later:.0f} us"
+
+
+def with_river(rows: list[str]) -> list[str]:
+    """A wall down the middle, with clear banks and a gap in the top row."""
+    middle = len(rows[0]) // 2
+    return [row[:middle - 2] + ("..#.." if y else ".....") + row[middle + 3:] for y, row in enumerate(rows)]
+
+
+def time_breach(program: Path, river: Path) -> str:
+    """A client opens a house's wall far from the strollers, and then the river halfway to its bridge."""
+    rows = read_rows(river)
+    house = (rows[100].index(".#") + 1, 100)
+    with LocalServer(SCENARIOS / "river.toml", "--map", river, "--threads", "1", "--paused", "--log", "error",
+                     program=program) as server, Client(server.address, timeout=120) as client:
+        def tick_ms() -> float:
+            start = time.perf_counter()
+            client.step(50)
+            return (time.perf_counter() - start) * 1000 / 50
+
+        tick_ms()
+        times = [tick_ms()]
+        for wall in (house, (len(rows[0]) // 2, len(rows) // 4)):
+            client.set_wall(*wall, wall=False)
+            times.append(tick_ms())
+        client.step(100)
+        times.append(tick_ms())
+    return "{:.2f} ms before, {:.2f} after a house's wall, {:.2f} after a shortcut, {:.2f} later".format(*times)
+
+
+def time_sweep(program: Path, city: Path) -> str:
+    one, twenty = (cpu_seconds(program, "sweep", "tag", "--map", city, "--seeds", f"1..{last}", "--ticks", 10)
+                   for last in (1, 20))
+    return f"{one:.2f} s for one seed, {twenty:.2f} s for 20"
+
+
+def compare_shared_work(town: Path, city: Path, scratch: Path) -> None:
+    rows = mirrored(read_rows(town), 5)
+    small_city, river = write_rows(scratch / "small.txt", rows), write_rows(scratch / "river.txt", with_river(rows))
+    programs = {"npcsim": PROGRAMS / "npcsim"}
+    if baseline := os.environ.get("NPCSIM_BASELINE"):
+        programs["baseline"] = Path(baseline)
+    for title, measure, map_file in [("the tick that sends 5,000 NPCs to one goal in the city", time_rally, city),
+                                     ("a route between random cells of the city", time_long_routes, city),
+                                     ("a tick of long routes on 1280 x 1280, as walls open", time_breach, river),
+                                     ("a sweep of tag on 1280 x 1280", time_sweep, small_city)]:
+        print(f"\n{title}")
+        for name, program in programs.items():
+            print(f"  {name:<10}{measure(program, map_file)}", flush=True)
+
+
 def main() -> None:
     data = os.environ.get("NPCSIM_TEST_DATA")
     parser = argparse.ArgumentParser(description=__doc__)
@@ -135,6 +223,7 @@ def main() -> None:
         time_scenario("sealed", write_rows(scratch / "sealed.txt", sealed_rows))
         time_scenario("crowd", options.maps / "maze512-32-0.map")
         time_scenario("doors", city)
+        compare_shared_work(town, city, scratch)
 
 
 if __name__ == "__main__":

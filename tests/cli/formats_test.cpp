@@ -1,5 +1,5 @@
 // Users' text stays text in CSV and JSON.
-#include "cli/formats.hpp"
+#include "cli/report/formats.hpp"
 
 #include <gtest/gtest.h>
 

@@ -9,12 +9,5 @@ foreach(file ${files})
   set_tests_properties(${name} PROPERTIES LABELS e2e TIMEOUT 600 ENVIRONMENT NPCSIM_BUILD_DIR=${PROJECT_BINARY_DIR})
 endforeach()
 
-add_custom_target(refreeze_hashes DEPENDS npcsim
-  COMMAND ${CMAKE_COMMAND} -E env NPCSIM_BUILD_DIR=${PROJECT_BINARY_DIR}
-    ${NPCSIM_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/test_golden.py)
-add_dependencies(refreeze refreeze_hashes)
-
-add_custom_target(refreeze_conversation DEPENDS npcsim
-  COMMAND ${CMAKE_COMMAND} -E env NPCSIM_BUILD_DIR=${PROJECT_BINARY_DIR} NPCSIM_FREEZE=1
-    ${NPCSIM_PYTHON} -B -m pytest -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/test_protocol_version1.py)
-add_dependencies(refreeze refreeze_conversation)
+# The longest start first, so that none of them is left to run alone at the end.
+set_tests_properties(e2e.expectations e2e.limits e2e.viewer e2e.viewer_window PROPERTIES COST 100)

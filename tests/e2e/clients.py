@@ -5,9 +5,9 @@ from harness import PATIENCE_SECONDS, SOURCE
 
 CLIENT_SOURCE = SOURCE / "proto" / "python"
 sys.path.insert(0, str(CLIENT_SOURCE))
-from npcsim_client import Client, Connection, Disconnected, Ground, Id, Refused, wire, world  # noqa: E402
+from npcsim_client import Client, Connection, Disconnected, Ground, Id, Name, Refused, wire, world  # noqa: E402
 
-__all__ = ["Connection", "Disconnected", "Ground", "Id", "Refused", "wire", "world"]
+__all__ = ["Connection", "Disconnected", "Ground", "Id", "Name", "Refused", "wire", "world"]
 
 GATE = SOURCE / "tests" / "proto" / "version1" / "scenario.toml"
 

@@ -30,7 +30,7 @@ def serve():
 
 @pytest.fixture
 def data():
-    """The folder of third-party maps, with movingai/ and tiled/ in it."""
+    """The folder of third-party maps, with movingai/, tiled/ and games/ in it."""
     folder = os.environ.get("NPCSIM_TEST_DATA")
     if not folder:
         pytest.skip("NPCSIM_TEST_DATA is not set")

@@ -134,3 +134,187 @@ def test_a_fixed_goal_must_be_open_and_a_chance_at_most_one():
         (4, "this goes nowhere: cell (1, 0) is a wall"),
         (5, "this goes nowhere: cell (3, 0) is off the map"),
     ]
+
+
+def test_a_variable_that_the_selected_machine_lacks():
+    found = warnings_of("""[machine.bed]
+        [machine.person]
+        vars = { hp = 3 }
+        think = '''go_to(nearest(bed where it.hp > 1))
+                   local b = nearest(bed); if b and b.hp > 1 then stop() end
+                   go_to(least(bed, it.hp, 5))
+                   go_to(nearest(any where is(it, person) and it.hp > hp, 5))'''""")
+    message = "the machine 'bed' has no variable 'hp', so reading it will stop the run"
+    assert found == [(4, message), (5, message), (6, message)]
+
+
+def test_a_where_must_mention_it():
+    found = warnings_of("""places.vault = { from = [0, 0], to = [3, 3] }
+        functions."robbing()" = 'inside("vault", it)'
+        [machine.thief]
+        [machine.guard]
+        think = '''go_to(nearest(thief where inside("vault"), 5))
+                   go_to(nearest(thief where robbing(), 5))'''
+        [machine.captain]
+        extends = "guard"
+    """)
+    assert found == [(5, "this condition never mentions 'it', so it is the same for every candidate")]
+
+
+def test_an_event_that_none_of_its_receivers_answers():
+    write("m.lua", """function busy(self)
+        raise("take") broadcast("bed", 5, "take") send(nearest("bed", 5), "take")
+        broadcast("crate", 5, "take") send(nearest("bed") or nearest("crate"), "take")
+    end""")
+    found = warnings_of("""spawn = [{ machine = "crate", count = 2 }, { machine = "bed" }]
+        input = [{ at = "1s", to = "bed", event = "take" }, { at = "1s", to = 1, event = "take" },
+                 { at = "1s", to = 2, event = "take" }]
+        functions."tell(whom, what)" = "broadcast(whom, 5, what)"
+        [machine.bed]
+        [machine.crate.shut]
+        next = "open"
+        [machine.crate.open]
+        on.take = {}
+        [machine.person]
+        script = "m.lua"
+        think = '''broadcast(bed, 5, take); send(nearest(bed), take); raise(take)
+                   broadcast(crate.shut, 5, take); broadcast(any, 5, take); send(sender, take)
+                   tell(crate, take)
+                   tell(bed, take)'''""")
+    assert [(line, message.split("'")[3]) for line, message in found] == [
+        (1, "person"), (1, "bed"), (1, "bed"), (2, "bed"), (3, "bed"), (4, "bed"),
+        (12, "bed"), (12, "bed"), (12, "person")]
+    assert found[5][1] == ("the event 'take' is sent to 'bed', but no state of that machine answers it, "
+                           "as 'crate' would (in 'tell', called at s.toml:16:20)")
+
+
+def test_regions_and_scored_lists_raise_no_false_alarm():
+    found = warnings_of("""[machine.m.asleep]
+        on.wake = "up.legs.running"
+        [machine.m.up]
+        parallel = true
+        [machine.m.up.legs.unused_start]
+        [machine.m.up.legs.running]
+        [machine.m.up.mind]
+        next = "up.mind.idle"
+        [machine.m.up.mind.idle]
+        next = [{ to = "up.mind.eating", score = "x" }, { to = "up.mind.playing", score = "y" }]
+        [machine.m.up.mind.eating]
+        next = "up.mind.idle"
+        [machine.m.up.mind.playing]
+        next = [{ to = "up.mind.idle", score = "x" }]
+    """)
+    assert [(line, message.split("'")[1]) for line, message in found] == [
+        (5, "m.up.legs.unused_start"), (8, "m.up.mind")]
+
+
+FAMILY = """[machine.guard]
+    vars = { hp = 3, arrows = 1, rank = 1 }
+    on.hit = "fleeing"
+    [machine.guard.idle]
+    think = "raise(attack); broadcast(guard, 5, rally)"
+    [machine.guard.fleeing]
+    [machine.guard.aiming]
+    [machine.archer]
+    extends = "guard"
+    vars = { rank = 2 }
+    idle.on.attack = { when = "arrows > 0", to = "aiming" }
+    on.rally = {}
+    [machine.statue]
+    extends = "guard"
+    initial = "stone"
+    stone.on.hit = { do = "hp = hp - 1" }
+    [[expect]]
+    name = "ranked"
+    for = "guard"
+    always = "rank > 0"
+"""
+
+
+def test_what_a_relative_uses_is_used_and_a_shared_mistake_is_told_once():
+    assert warnings_of(FAMILY) == []
+    found = warnings_of(FAMILY.replace("hp = 3", "hp = 3, spare = 0").replace("raise(attack)", "raise(atack)")
+                        + "[machine.guard.lost]\n[machine.statue.aiming.far]")
+    assert [(line, message.split("'")[1]) for line, message in found] == [
+        (2, "spare"), (5, "atack"), (21, "guard.lost"), (22, "statue.aiming")]
+    assert not any("inherited" in message for _, message in found)
+
+
+def test_a_goal_is_judged_by_the_machines_own_terrain():
+    text = """map = { rows = ".~#", legend = { "~" = "water" } }
+        terrain.water = { walk = false }
+        spawn = [{ machine = "duck" }, { machine = "chick" }]
+        [machine.duck]
+        terrain = { water = { walk = true } }
+        think = "go_to(cell(1, 0))"
+        [machine.chick]
+        extends = "duck"
+        terrain = { water = { walk = false } }
+    """
+    [problem] = npcsim_json("check", write("s.toml", text))["problems"]
+    assert problem["message"] == "this goes nowhere: cell (1, 0) is water, where 'chick' cannot walk"
+    assert npcsim_json("check", write("s.toml", text + 'enter = "set_terrain(cell(1, 0), ground)"'))["problems"] == []
+
+
+def test_idle_functions_and_a_claim_that_nobody_made():
+    write("library.toml", 'params.reach = 2\nfunctions."near(place)" = "distance(place) < reach"')
+    found = warnings_of("""include = "library.toml"
+        functions."spare()" = "1"
+        [machine.m]
+        vars = { shown = 1 }
+        show = { bar = "shown" }
+        think = "go_to(claimed)"
+        [machine.m.tired]
+        claim = "nearest(m)"
+        [machine.m.tired.walking]
+        think = "go_to(claimed)"
+    """)
+    assert found == [(2, "the function 'spare' is unused: nothing calls it, so its code is not checked"),
+                     (6, "'claimed' is always nil here: neither this state nor a parent has a claim")]
+
+
+def test_what_is_claimed_is_known_by_the_claims_selector():
+    found = warnings_of("""[machine.bed]
+        vars = { soft = 1 }
+        on.use = {}
+        [machine.person]
+        vars = { hp = 1 }
+        on.hit = {}
+        claim = "nearest(bed where free(it))"
+        asleep.think = "if claimed then send(claimed, use, claimed.soft) end"
+        asleep.exit = "if claimed then send(claimed, hit, claimed.hp) end"
+    """)
+    assert [(line, *message.split("'")[1:4:2]) for line, message in found] == [(9, "hit", "bed"), (9, "bed", "hp")]
+
+
+def test_errors_of_keys_maps_and_code_come_in_one_pass():
+    path = write("s.toml", 'map = "gone.txt"\n[machine.m]\ncolr = "#fff"\nthink = "wandr(3)"\n[[spawn]]\nmachine = "n"')
+    assert [problem["line"] for problem in npcsim_json("check", path, status=2)["problems"]] == [1, 3, 4, 6]
+
+
+def test_an_error_in_a_function_or_an_inherited_state_names_both_places():
+    path = write("s.toml", """functions."half()" = "hp / 2"
+        params.limit = 1
+        [machine.base.idle]
+        think = "speed = limit"
+        [machine.heir]
+        extends = "base"
+        vars = { limit = true }
+        enter = "speed = half()"
+    """)
+    in_function, inherited = npcsim_json("check", path, status=2)["problems"]
+    assert in_function["line"] == 1 and "called at s.toml:8:" in in_function["message"]
+    assert inherited["line"] == 4 and "inherited by 'heir' at s.toml:6:" in inherited["message"]
+
+
+@pytest.mark.parametrize("name, text, cause", [
+    ("s.toml", 'machine.a.extends = "b"\nmachine.b.extends = "a"', "in a cycle: a -> b -> a"),
+    ("s.toml", '[functions]\n"f()" = "g()"\n"g()" = "f()"\n[machine.m]', "f -> g -> f"),
+    ("s.toml", 'machine.m.speed = "f30()"\n[functions]\n"f0()" = "x"\n'
+     + "".join(f'"f{n + 1}()" = "f{n}() + f{n}()"\n' for n in range(30)), "the limit of 100000 characters"),
+    ("chart.scxml", '<scxml initial="a"><state id="a"/></scxml>', "an SCXML file"),
+    ("chart.puml", "@startuml\n[*] --> a\n@enduml", "a PlantUML file"),
+    ("chart.mmd", "stateDiagram-v2\n[*] --> a", "a Mermaid file"),
+], ids=["extends", "functions", "inlining", "scxml", "plantuml", "mermaid"])
+def test_cycles_growth_and_other_tools_charts_are_refused_by_name(name, text, cause):
+    assert cause in refusal("check", write(name, text))

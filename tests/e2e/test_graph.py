@@ -124,3 +124,47 @@ def test_coverage_counts_over_the_seeds_and_marks_what_was_missed():
 def test_one_machine_can_be_picked():
     assert "berserk" not in npcsim("graph", "monster", "--machine", "player").stdout
     assert "did you mean 'player'" in refusal("graph", "monster", "--machine", "playr")
+
+
+SENTRIES = MAP + """
+    [machine.guard.up]
+    parallel = true
+    claim = "nearest(guard)"
+    [machine.guard.up.legs.still]
+    next = [{ to = "up.legs.running", score = "x * 2" }]
+    [machine.guard.up.legs.running]
+    [machine.guard.up.gun.ready]
+    [machine.archer]
+    extends = "guard"
+    [machine.archer.up.gun.drawn]
+"""
+
+
+def test_regions_scores_claims_and_inherited_states_show():
+    path = write("s.toml", SENTRIES)
+    drawing = Drawing(path, "--machine", "guard")
+    assert drawing.inside("up (parallel)") == {"any\nclaim nearest(guard)", "still", "running", "ready"}
+    assert all("dashed" in drawing.named(region)["style"] for region in ("legs", "gun"))
+    assert ("still", "next score x * 2", "running") in drawing.arrows
+    assert drawing.arrows.count(("", "", "")) == 3  # from the machine's dot to `up`'s, and on to each region's
+    heir = Drawing(path, "--machine", "archer")
+    assert heir.inside("gun (from guard)") == {"ready (from guard)", "drawn"} and heir.named("archer (extends guard)")
+
+    text = npcsim("graph", path, "--machine", "guard", "--format", "mermaid").stdout
+    assert re.search(r'"legs" as s\d+ {[^}]*}\n +--\n +state "gun"', text)
+    assert "claim nearest(guard)" in text and "next score x #42; 2" in text
+
+
+def test_mermaid_gets_no_arrow_that_it_would_lose():
+    text = npcsim("graph", write("s.toml", MAP + """
+        [machine.cat]
+        on.reset = "awake.sitting"
+        [machine.cat.awake]
+        on.startle = "awake"
+        [machine.cat.awake.sitting]
+        on = { greet = "awake.sitting", feed = "awake.sitting", yawn = "awake" }
+    """), "--format", "mermaid").stdout
+    assert sorted(re.findall(r"(\w+) --> (\w+) : (.*)", text)) == [
+        ("any0", "s2", "reset"), ("any1", "enter1", "startle"), ("s2", "enter1", "yawn"),
+        ("s2", "s2", "greet<br/>feed")]
+    assert all(f'" as {box}\n' in text for box in ("any0", "any1", "enter1"))

@@ -282,6 +282,12 @@ def test_a_crowd_that_runs_away_is_stopped_without_each_spending_its_budget(body
     assert "(tick 1, NPC 0 in m.only)" in refusal("run", path, "--threads", 2)
 
 
+def test_reading_a_long_script_takes_nothing_from_the_budget_of_its_top_level():
+    long_function = "local function unused(a)\n" + "a = a + a + a + a\n" * 50_000 + "end"
+    top = f"{long_function} local sum = 0 for _ = 1, 4000000 do sum = sum + 1 end"
+    npcsim("check", state("", top))
+
+
 def test_a_machines_script_needs_a_state_and_text():
     assert "m.lua: a machine's script needs a global function" in refusal("check", scenario("local function a() end"))
     assert "m.lua" in refusal("check", scenario("\x1bLuaT"))
@@ -309,4 +315,6 @@ def test_the_annotations_name_all_that_a_script_has_and_no_more():
     assert have["function"] - standard - own == functions
     assert have["member"] - own == members
     assert have["global"] - have["function"] - standard - own - members == values - {"sender"}
-    assert npcsim("check", scenario("function a() end", text)).returncode == 0
+    # As a script it must load. Its `sum` hides the built-in one, so this scenario has no metrics.
+    write("annotations.lua", text)
+    assert npcsim("check", write("bare.toml", 'script = "annotations.lua"\n[machine.m]')).returncode == 0

@@ -98,7 +98,7 @@ def test_an_unclear_wall_layer_is_never_guessed():
     assert "'up/Walls', 'down/Walls', 'Roof'" in refusal("map", path)
     assert "several" in refusal("map", path, "--layer", "Walls")
     assert "did you mean 'Roof'" in refusal("map", path, "--layer", "Rof")
-    assert "object layer" in refusal("map", path, "--layer", "things")
+    assert rows(path, "--layer", "things") == ["...", "..."]
     assert rows(path, "--layer", "up/Walls") == WALL_ROWS
     assert rows(path, "--layer", "roof") == ["...", "..."]
 
@@ -140,7 +140,7 @@ def test_objects_land_where_tiled_shows_them():
         </group>''', 8, 8)
     assert places(path) == {"point": "1,2", "area": "1,1 to 2,2", "speck": "1,0", "tile": "2,2", "old tile": "2,2",
                             "turned": "3,1 to 3,2", "turned tile": "1,3", "post": "1,2", "hall": "0,0 to 2,1",
-                            "edge": "7,0", "moved": "3,0"}
+                            "edge": "7,0", "line": "line 0,0 0,0", "moved": "3,0"}
 
 
 def test_tile_objects_follow_their_tilesets_drawing_offset():

@@ -22,7 +22,7 @@ def test_help_has_examples_that_use_real_options(command):
 
 
 def test_version_names_each_format():
-    assert re.fullmatch(r"npcsim \d+\.\d+\.\d+\nscenario format 1\nrules 1\nrecording format 1\nprotocol 1\n",
+    assert re.fullmatch(r"npcsim \d+\.\d+\.\d+\nscenario format 1\nrules 2\nrecording format 2\nprotocol 1\n",
                         npcsim("--version").stdout)
 
 
@@ -57,6 +57,18 @@ def test_a_switch_is_set_by_a_digit_too(digit, word):
 
 def test_numbers_are_decimal_and_the_last_value_counts():
     assert npcsim_json("run", "--ticks", 5, "--set", "npcs=3", "tag", "--ticks=010")["ticks"] == 10
+
+
+@pytest.mark.parametrize("arguments, warning", [
+    ("run door --ticks 5 --ticks 6", "'--ticks 6' replaces '--ticks 5'"),
+    ("run tag --ticks 0 --set npcs=3 --set npcs=4", "'--set npcs=4' replaces '--set npcs=3'"),
+    ("sweep door --ticks 1 --seed 1 --seeds 2..3", "'--seeds 2..3' replaces '--seed 1'"),
+    ("map none.tmx --layer a --layer b", "repeat --walls"),
+    ("run tag --ticks 0 --ticks 0 --set npcs=3 --set no_tag_backs=1", None),
+])
+def test_a_repeated_option_never_silently_replaces_the_first(arguments, warning):
+    log = npcsim(*arguments.split(), status=None).stderr
+    assert warning in log if warning else "replaces" not in log
 
 
 @pytest.mark.parametrize("arguments, cause", [

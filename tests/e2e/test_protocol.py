@@ -72,7 +72,7 @@ def test_a_client_may_be_limited_to_watching(serve, arguments, options):
     with connect(serve("tag", "--paused", *arguments), **options) as client:
         assert client.welcome.read_only and len(client.view().npcs) == 20 == client.evaluate("count(any)")
         controls = [field.name for field in wire.Request.DESCRIPTOR.fields if field.number >= 10]
-        assert len(controls) == 8
+        assert len(controls) == 9
         for name in controls:
             with pytest.raises(Refused, match="only watch"):
                 client.request(wire.Request(**{name: {}}))

@@ -1,28 +1,17 @@
-"""A client that knows only the schemas of protocol 1 must go on hearing what tests/proto/version1 holds.
-
-`./dev refreeze` writes the server's lines anew. It writes the schemas only if their file is missing.
-"""
-import os
+"""A client that knows only the schemas of protocol 1 must go on hearing what tests/proto/version1 holds."""
 import socket
 
 from google.protobuf import descriptor_pb2, descriptor_pool, message_factory, text_format
 
-from clients import GATE, wire
+from clients import GATE
 from harness import PATIENCE_SECONDS, write
+from keep import keep
 
 SCHEMAS = GATE.with_name("schemas.desc")
 CONVERSATION = GATE.with_name("conversation.txt")
-FREEZE = bool(os.environ.get("NPCSIM_FREEZE"))
 # Wording and timings may change; only whether they are there is frozen.
 FREE = {"Welcome.server": "*", "Goodbye.text": "*", "Reply.error": "*", "Halt.text": "*", "Breakpoint.text": "*",
         "State.source": "*", "Transition.source": "*", "Summary.busy_us": 1, "Snapshot.actual_speed": 1}
-
-
-def freeze_schemas():
-    files = descriptor_pb2.FileDescriptorSet()
-    for schema in [*wire.DESCRIPTOR.dependencies, wire.DESCRIPTOR]:
-        schema.CopyToProto(files.file.add())
-    SCHEMAS.write_bytes(files.SerializeToString())
 
 
 def frozen_classes(*names):
@@ -62,13 +51,23 @@ def converse(stream, lines):
 
 
 def test_the_frozen_conversation(serve):
-    if FREEZE and not SCHEMAS.exists():
-        freeze_schemas()
     frozen = CONVERSATION.read_text().splitlines()
     server = serve(write("gate.toml", GATE.read_text()), "--paused")
     with socket.create_connection((server.host, server.port), PATIENCE_SECONDS) as connection:
         heard = list(converse(connection.makefile("rwb"), [line for line in frozen if line.startswith(">")]))
-    if FREEZE:
-        write(CONVERSATION, "\n".join(heard) + "\n")
-    else:
-        assert heard == frozen
+    assert heard == frozen
+
+
+def test_it_sees_the_first_region_and_takes_water_for_a_wall(serve):
+    server = serve(keep(), "--paused")
+    with socket.create_connection((server.host, server.port), PATIENCE_SECONDS) as connection:
+        heard = list(converse(connection.makefile("rwb"), [
+            "> hello { min_version: 1 max_version: 1 }",
+            "> request { with_snapshot: true view { rate: 0 inspect { npc: 0 } } }"]))
+    server_message, = frozen_classes("ServerMessage")
+    scene, snapshot = (getattr(text_format.Parse(line[2:], server_message()), kind)
+                       for kind in ("scene", "snapshot") for line in heard if line.startswith("< " + kind))
+    first_states = (snapshot.npcs.added_states[0], snapshot.inspection.state)
+    assert [scene.states[state].name for state in first_states] == 2 * ["guard.alive.legs.patrol"]
+    assert scene.walls.bits[2 * 3] == 1 << 5
+    assert {variable.name: variable.text for variable in snapshot.inspection.variables}["mood"] == "calm"

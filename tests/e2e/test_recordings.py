@@ -101,9 +101,9 @@ def test_a_damaged_recording_says_where_and_still_seeks_before_that():
 
 def test_a_newer_format_is_refused_by_name():
     data = record("game", "tag", "--ticks", 1).read_bytes()
-    preamble = data[:8] + struct.pack("<I", 2)
+    preamble = data[:8] + struct.pack("<I", 3)
     Path("game").write_bytes(preamble + struct.pack("<I", zlib.crc32(preamble)) + data[16:])
-    assert "recording format 2" in refusal("replay", "game")
+    assert "recording format 3" in refusal("replay", "game")
 
 
 def test_a_wrong_hash_exits_1():

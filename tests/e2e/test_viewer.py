@@ -25,8 +25,8 @@ def viewer(*arguments, status=0, **environment):
     return result
 
 
-def screenshot(server, *options):
-    viewer(server.address, "--screenshot", "seen.png", "--wait", PATIENCE_SECONDS, *options)
+def screenshot(server, *options, **environment):
+    viewer(server.address, "--screenshot", "seen.png", "--wait", PATIENCE_SECONDS, *options, **environment)
     with Image.open("seen.png") as picture:
         return picture.convert("RGB")
 
@@ -39,6 +39,14 @@ def test_walls_npcs_legend_and_diagram_are_drawn(serve):
     assert [(x, y) for y in range(10) for x in range(16) if walls.getpixel(at(x, y))] == [(x, 2) for x in range(6, 10)]
     assert math.dist(find(picture, HELD), at(12, 6)) < 3
     assert not find(picture, BRIGHT) and find(picture, BRIGHT, LEGEND) and find(picture, HERO, DRAWER)
+
+
+def test_without_any_font_it_draws_text_in_its_own(serve, tmp_path):
+    write("fonts/inter/Inter-Regular.otf", "")
+    picture = screenshot(serve(yard(), "--paused"), XDG_DATA_DIRS=f"{tmp_path}:{tmp_path}/none")
+    assert find(picture, DARK) and find(picture, BRIGHT, LEGEND) and find(picture, HERO, DRAWER)
+    scenario_name = picture.crop((0, 0, 100, 44)).convert("L")
+    assert 30 < sum(scenario_name.histogram()[160:]) < 1500
 
 
 def test_each_npc_is_drawn_where_the_trace_has_it(serve):

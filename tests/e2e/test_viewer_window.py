@@ -4,9 +4,10 @@ from contextlib import closing
 import pytest
 
 from clients import connect
-from harness import npcsim, wait_until, write
-from windows import (BAD, BREAKPOINTS, BRIGHT, CHART, DARK, DRAWER, HELD, HERO, INSPECTOR, LEGEND, LIT, OPEN, SHUT,
-                     WALL, WHY_NOT, WORLD, YARD, Display, Window, count, find, needs_viewer, pixel_of, yard)
+from harness import SANITIZED, npcsim, wait_until, write
+from keep import ARCHER, GUARD, LATE, PATROL, READY, RELOADING, keep
+from windows import (ACCENT, BAD, BREAKPOINTS, BRIGHT, CHART, DARK, DRAWER, HELD, HERO, INSPECTOR, LEGEND, LIT, METRICS,
+                     OPEN, SHUT, WALL, WHY_NOT, WORLD, YARD, Display, Window, count, find, needs_viewer, pixel_of, yard)
 
 pytestmark = needs_viewer
 HERO_ID, DOOR_ID = 0, 1
@@ -136,6 +137,72 @@ def test_a_recording_can_be_scrubbed(serve, open_window):
     window.await_color(BRIGHT)
 
 
+@pytest.fixture(scope="module")
+def slow_recording(tmp_path_factory):
+    """Going far into it takes seconds, as it has no checkpoint on the way."""
+    folder = tmp_path_factory.mktemp("slow")
+    write(folder / "slow.lua", "function work() for i = 1, 10000 do local rest = i % 3 end end")
+    scenario = write(folder / "slow.toml", f"""
+        script = "slow.lua"
+        machine.m.color = "{HERO}"
+        machine.m.think_every = "20ms"
+        machine.m.think = "if time > 1s then work() end"
+        spawn = [{{ machine = "m", count = {10 if SANITIZED else 60} }}]""")
+    npcsim("run", scenario, "--ticks", 490, "--record", folder / "slow.npcrec")
+    return folder / "slow.npcrec"
+
+
+def start_long_seek(window):
+    window.await_color(HERO)
+    window.click((CHART[2] - (CHART[2] - CHART[0]) // 49, CHART[3] - 10))
+    window.await_title("going to tick 480 ")
+    window.await_color(ACCENT)
+
+
+@pytest.mark.parametrize("cancel", [lambda window: window.press("Escape"), lambda window: window.click((820, 312))],
+                         ids=["key", "button"])
+def test_a_long_seek_shows_a_bar_and_can_be_cancelled(serve, open_window, slow_recording, cancel):
+    server = serve(slow_recording, "--paused", "--threads", 1)
+    window = open_window(server.address)
+    start_long_seek(window)
+    cancel(window)
+    window.await_title("paused at tick")
+    with connect(server) as client:
+        client.summary()
+        assert 0 < client.tick < 480
+        window.await_title(f"paused at tick {client.tick} ")
+    window.await_no_color(ACCENT)
+    assert not find(window.picture(), LIT)  # a warning's toast
+
+
+def test_a_later_seek_does_not_wait_for_a_long_one(serve, open_window, slow_recording):
+    server = serve(slow_recording, "--paused", "--threads", 1)
+    window = open_window(server.address)
+    start_long_seek(window)
+    window.click((CHART[0] + (CHART[2] - CHART[0]) // 49, CHART[3] - 10))
+    window.await_title("paused at tick 10 ")
+    with connect(server) as client:
+        assert 470 not in client.chart().ticks  # which has each tenth tick that was run
+
+
+def test_metrics_are_those_of_the_tick_that_was_stepped_to(serve, open_window):
+    def window_with(now):
+        scenario = write("clock.toml", f'{YARD}\n[metrics]\nnow = "{now}"\n')
+        window = open_window(serve(scenario, "--paused").address)
+        window.await_color(HERO)
+        wait_until(lambda: len(window.picture().crop(METRICS).getcolors()) > 10)
+        return window
+
+    fixed = window_with("8")
+    eight = fixed.picture().crop(METRICS)
+    fixed.close()
+    window = window_with("time / 20ms")
+    assert window.picture().crop(METRICS) != eight
+    window.type("........")
+    window.await_title("paused at tick 8 ")
+    wait_until(lambda: window.picture().crop(METRICS) == eight)
+
+
 def test_why_the_key_fails_and_a_slider_mends_it(window, client):
     select(window, SHUT, DOOR_ID)
     window.type("1")
@@ -247,3 +314,77 @@ def test_a_watcher_changes_nothing(server, client, open_window):
     window.type("/1\n")
     window.await_title("paused at tick 0 - NPC 1")
     assert status(client).paused and not client.inspect(HERO_ID).controlled
+
+
+MUD, WATER, LINE = "#453426", "#1b4168", "#d68fb8"
+FOOTNOTE = (251, 520, 700, 555)
+
+
+def keep_pixel_of(picture):
+    """A function from the keep's cells to pixels, worked out from where its water and mud lie."""
+    (water_x, water_y), (mud_x, _) = find(picture, WATER), find(picture, MUD)
+    cell = (mud_x - water_x) / 6.5
+    return lambda x, y: (round(water_x + (x - 5) * cell), round(water_y + (y - 3) * cell))
+
+
+def test_terrain_is_coloured_named_and_painted(serve, open_window):
+    server = serve(keep(), "--paused")
+    window = open_window(server.address)
+    window.await_color(MUD)
+    at = keep_pixel_of(window.picture())
+    assert find(window.picture(), LINE, (*at(7.6, 4.6), *at(8.4, 5.4)))
+
+    def footnote_width(cell):
+        window.xdotool("mousemove", *at(*cell))
+        return count(window.picture(), "#8b96a9", FOOTNOTE)
+
+    on_ground = wait_until(lambda: footnote_width((12, 5)))
+    wait_until(lambda: footnote_width((12, 4)) > 1.2 * on_ground)  # "mud: cost 2.5"
+
+    window.type("g")
+    window.click(window.await_color(MUD, LEGEND))
+    window.drag(at(7, 9), at(10, 9))
+    with connect(server) as client:
+        wait_until(lambda: [client.view().terrain(x, 9) for x in range(6, 12)] == ["ground"] + 4 * ["mud"] + ["ground"])
+    window.await_color(MUD, (*at(7, 8.6), *at(9, 9.4)))
+    window.type(",")
+    window.await_no_color(MUD, (*at(7, 8.6), *at(9, 9.4)))
+    window.type("++")
+    window.await_color(WATER, (950, 420, 1139, 555))  # in the minimap
+
+
+def test_the_diagram_lights_every_region_and_breaks_on_leaving_one(serve, open_window):
+    server = serve(keep(), "--paused")
+    window = open_window(server.address, "--select", GUARD)
+    window.await_color(READY, INSPECTOR)
+
+    def lit():
+        """The states whose boxes have a yellow edge just left of their shapes."""
+        picture = window.picture()
+        shapes = {color: find(picture, color, DRAWER) for color in (PATROL, READY, RELOADING)}
+        return [color for color, at in shapes.items()
+                if at and find(picture, LIT, (at[0] - 16, at[1] + 5, at[0], at[1] + 9))]
+
+    wait_until(lambda: lit() == [PATROL, READY])
+    window.click(window.await_color(READY, DRAWER), button=3)
+    window.xdotool("mousemove", 600, 20)
+    with connect(server) as client:
+        assert wait_until(lambda: status(client).breakpoints)[0].leaves_state == "guard.alive.weapon.ready"
+        client.send_event(ARCHER, "fire")
+        window.press("space")
+        window.await_title(f"paused at tick 1 - NPC {ARCHER}")
+        wait_until(lambda: lit() == [PATROL, RELOADING])
+
+
+def test_why_not_shows_a_lost_score_and_a_wait(serve, open_window):
+    server = serve(keep(), "--paused")
+    window = open_window(server.address, "--select", GUARD)
+    lower_right = (1140, 500, 1440, 692)
+    window.await_title(f"NPC {GUARD}")
+    window.type(">")
+    window.await_color(BAD, lower_right)
+    window.type(f"/{LATE}\n")
+    window.await_title(f"NPC {LATE}")
+    window.await_no_color(BAD, lower_right)
+    window.type("1>")
+    window.await_color(BAD, lower_right)

@@ -22,9 +22,10 @@ DRAWER = (0, 591, 1139, 807)
 INSPECTOR = (1140, 45, 1440, 400)
 WHY_NOT = (1140, 400, 1440, 692)
 BREAKPOINTS = (1140, 694, 1440, 807)
+METRICS = (262, 812, 1428, 829)
 CHART = (262, 836, 1428, 890)
 
-WALL, HELD, LIT, BAD = "#384357", "#5c4a33", "#ffd866", "#ff7b72"
+WALL, HELD, LIT, BAD, ACCENT = "#384357", "#5c4a33", "#ffd866", "#ff7b72", "#6cb6ff"
 HERO, SHUT, OPEN, DARK, BRIGHT = "#2080ff", "#ff2020", "#20ff20", "#a020ff", "#ff20c0"
 
 # Each state has a colour of its own, and nobody moves unless steered.

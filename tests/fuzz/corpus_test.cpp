@@ -14,7 +14,7 @@ void check_inputs(const char* folder, bool (*target)(std::string_view)) {
   for (const auto& entry :
        std::filesystem::directory_iterator(std::filesystem::path(NPCSIM_SOURCE_DIR) / "tests/fuzz/inputs" / folder)) {
     const bool is_sound = !entry.path().filename().string().starts_with("refused-");
-    EXPECT_EQ(target(load::read_bytes(entry.path())), is_sound) << entry.path();
+    EXPECT_EQ(target(os::read_bytes(entry.path())), is_sound) << entry.path();
     ++inputs;
   }
   EXPECT_GT(inputs, 0);

@@ -6,8 +6,8 @@
 #include "fuzz/stage.hpp"
 #include "fuzz/support.hpp"
 #include "fuzz/targets.hpp"
-#include "net/host.hpp"
-#include "net/session.hpp"
+#include "net/host/host.hpp"
+#include "net/link/session.hpp"
 #include "proto/picture.hpp"
 
 namespace npcsim::fuzz {
@@ -51,7 +51,7 @@ bool server_accepts(std::string_view from_client) {
   Micros now = 0;
   std::vector<net::Order> orders;
   net::Lobby lobby{.send_order = [&](net::Order order) { orders.push_back(std::move(order)); }, .log = no_log};
-  net::Session session(lobby, 1, "fuzzer", now);
+  net::ClientSession session(lobby, 1, "fuzzer", now);
   replay::Timeline timeline(stage_bundle(), stage_program(), {.rewind_bytes = 1 << 16});
   const auto deliver = [&](std::vector<net::Delivery> deliveries) {
     for (net::Delivery& delivery : deliveries) session.deliver(std::move(delivery.content), now);

@@ -1,5 +1,6 @@
 # shellcheck shell=bash
-# For the scripts beside this one, which `./dev prove` runs: a minimal Debian 12 in a temporary folder.
+# For the scripts beside this one, which `./dev prove` runs: a minimal Debian in a temporary folder.
+# NPCSIM_DEBIAN is its code name.
 
 # shellcheck disable=SC2034 # for those scripts
 bin=$NPCSIM_BUILD_DIR/bin
@@ -9,9 +10,9 @@ trap 'rm -rf --one-file-system "$work"' EXIT
 
 # The base is made once and kept; each proof works on a copy.
 make_system() {
-  local base=${NPCSIM_BASE_SYSTEM:-$PWD/build/base-system}
+  local base=${NPCSIM_BASE_SYSTEM:-$PWD/build/base-system}-$NPCSIM_DEBIAN
   if [[ ! -d $base ]]; then
-    debootstrap --variant=minbase bookworm "$work/base" >/dev/null
+    debootstrap --variant=minbase "$NPCSIM_DEBIAN" "$work/base" >/dev/null
     mkdir -p "$(dirname "$base")"
     mv "$work/base" "$base"
   fi

@@ -160,10 +160,12 @@ TEST(Blocks, HabitsFromElsewhereAreToldWhatToWrite) {
                     {"go_to(other)", "nearest(other)"},
                     {"go_to(3, 4)", "cell(x, y)"},
                     {"go_to([3, 4])", "cell(x, y)"},
-                    {"go_to(here + point(1, 0))", "its .x and .y"},
+                    {"go_to(here + 1)", "points add, subtract and scale"},
                     {"health++", "write health += 1"},
                     {"health *= 2", "write health = health * ..."},
-                    {"health = random(1, 6)", "1 + floor(random() * 6)"},
+                    {"health = random(6)", "floor(random(1, 7))"},
+                    {"health = ceil(1.5)", "-floor(-a)"},
+                    {"health = all(m)", "only Lua has lists"},
                     {"health = math.floor(1)", "'math.floor' cannot be called"},
                     {"health = params.sight", "bare names"},
                     {"if pal == None then end", "write nil"},
@@ -200,8 +202,41 @@ TEST(Blocks, WhatAnNpcMayNotDo) {
                              {"x = 1", "3:1: 'x' can only be read"},
                              {"time_in_state = 0s", "3:1: 'time_in_state' can only be read"},
                              {"pal = nearest(m where chance(0.5))", "3:23: 'chance' cannot be used after 'where'"},
-                             {"health = sum(m, health)", "3:10: 'sum' is a total"},
+                             {"health = entered(m)", "3:10: 'entered' is a total"},
                              {"spawn(any)", "3:7: spawn needs one machine or state"}});
+}
+
+TEST(Blocks, SlipsWithEnumsAreasAndCandidatesSayWhatToWrite) {
+  const auto with_names = [](const std::string& code) {
+    return with_think(code) + R"toml(
+      [enums]
+      job = ["farmer", "hauler"]
+      stat = ["speed", "farmer"]
+      [functions]
+      "two()" = "2")toml";
+  };
+  expect_errors(
+      with_names,
+      {{"local j = hauler; j = \"hauler\"", "3:23: in code, write hauler without quotes"},
+       {"local j = hauler; j = stat.farmer", "3:28: expected a value of the enum 'job'"},
+       {"local j = job.haulr", "3:15: the enum 'job' has no value 'haulr'; did you mean 'hauler'?"},
+       {"local job = hauler; job = job.haulr", "3:31: the enum 'job' has no value 'haulr'"},
+       {"speed = stat.farmer", "3:1: here 'speed' is a value of an enum; for the NPC's own, write self.speed"},
+       {"go_to(area())", "3:7: expected a place, but 'area()' is an area; its middle is place(area())"},
+       {"wander(gate)", "3:8: a place's name goes in quotes, as in wander(\"gate\")"},
+       {"health = two", "3:10: unknown name 'two'; did you mean 'two()'?"},
+       {"health = pal and 1s or 2", "3:24: expected a duration, but '2' is a number"},
+       {"pal = least(m, 5, it.health)", "3:19: unknown name 'it'; it is the candidate only after 'where'"},
+       {"pal = least(other, x + health)", "3:24: unknown name 'health'; in an expression without 'it'"}});
+  EXPECT_EQ(errors_in(with_names("self.speed = 2; local job = here; health = job.x")), "");
+}
+
+TEST(Blocks, AFunctionMayIgnoreASelectorOrAnEvent) {
+  EXPECT_EQ(errors_in(with_think("relay(other where it.mood, noise); relay(other.asleep, noise)") + R"toml(
+    [functions]
+    "muted(whom, what)" = "0"
+    "relay(whom, what)" = "muted(whom, what)")toml"),
+            "");
 }
 
 TEST(Blocks, EachMistakeIsReportedOnceAndHidesNoOther) {

@@ -38,7 +38,7 @@ TEST(Scenario, KeepsTheOrderOfTheFile) {
   EXPECT_EQ(spelt(scenario.params), "z=1000 a=0.001 m=true hex=16 text=z + 1 minus=-2.5 ");
   EXPECT_EQ(spelt(scenario.world) + spelt(scenario.metrics), "alarm=false total=count(any) ");
   EXPECT_EQ(spelt(scenario.settings.at(0).vars), "prey=nil health=3 ");
-  EXPECT_EQ(scenario.settings[0].speed.text + scenario.settings[0].think_every.text, "21s");
+  EXPECT_EQ(scenario.settings[0].fields.at("speed").text + scenario.settings[0].fields.at("think_every").text, "21s");
   const fsm::Machine& machine = scenario.machines.at(0);
   EXPECT_EQ(transitions_of(machine), "z z a.inner/z a z/z a a");
   EXPECT_EQ(machine.path(machine.current()), "a.inner");
@@ -144,7 +144,7 @@ count = nan
 TEST(Scenario, NamesTheCauseOfEachMistake) {
   const std::map<std::string, std::string> cases{
       {"format = 2\nnews = 1", "s.toml:1:10: this file needs format 2"},
-      {"rules = 2", "needs rules 2"},
+      {"rules = 3", "needs rules 3"},
       {"format = 1.0", "must be a whole number, not 1.0"},
       {"map.size = [0, 5]", "the map is 0 by 5"},
       {"map.size = [true, 5]", "whole number, not true"},

@@ -32,6 +32,7 @@ TEST(Decoding, ReadsEveryWayOfSavingAlike) {
   }
   EXPECT_EQ(decoded(as_utf16(u"\uFEFF🐺")), "🐺");
   EXPECT_EQ(decoded(std::string("\xFF\xFE\0\0\x3A\xF4\x01\0", 8)), "🐺");
+  EXPECT_EQ(decoded(std::string("\0\0\xFE\xFF\0\0\xD8\x3D\0\0\xDC\x3A\0\x01\xF4\x3A\0\0\0z", 20)), "🐺🐺z");
   EXPECT_EQ(decoded("\x80 \x85 \x8C \x91\x92 \x93\x94 \x95 \x96\x97 \x99 \x9C"), "€ … Œ ‘’ “” • –— ™ œ");
 }
 
@@ -40,6 +41,11 @@ TEST(Decoding, RefusesWhatItWouldHaveToGuess) {
   EXPECT_TRUE(says(decoding_errors("caf\x8E"), "t:1:4:"));                                    // Mac Roman
   EXPECT_TRUE(says(decoding_errors("é\n\xE9"), "t:2:1:"));
   EXPECT_TRUE(says(decoding_errors(as_utf16(u"\uFEFFab") + "c"), "cut short"));
+  for (const char16_t half : {u'\xD83D', u'\xDC3A'}) {
+    EXPECT_TRUE(says(decoding_errors(as_utf16(std::u16string(u"\uFEFFa\nb") + half + u"c")), "t:2:2: the UTF-16"));
+    EXPECT_TRUE(says(decoding_errors(as_utf16(std::u16string(u"\uFEFFa\nb") + half)), "t:2:2: the UTF-16"));
+  }
+  EXPECT_TRUE(says(decoding_errors(std::string("\xFF\xFE\0\0\0\0\x11\0", 8)), "the UTF-32 text is damaged"));
   EXPECT_TRUE(says(decoding_errors("PK\x03\x04..."), "workbook"));
   EXPECT_TRUE(says(decoding_errors(std::string("\x7F"
                                                "ELF\0\0\0\xFF\0",
@@ -48,10 +54,10 @@ TEST(Decoding, RefusesWhatItWouldHaveToGuess) {
 }
 
 TEST(Reading, NamesTheCause) {
-  EXPECT_TRUE(says(errors_of([] { read_bytes(NPCSIM_SOURCE_DIR "/none"); }), "No such file"));
-  EXPECT_TRUE(says(errors_of([] { read_bytes(NPCSIM_SOURCE_DIR); }), "directory"));
-  EXPECT_TRUE(says(errors_of([] { read_bytes(NPCSIM_SOURCE_DIR "/CMakeLists.txt", 10); }), "limit of 10 bytes"));
-  EXPECT_TRUE(says(errors_of([] { read_bytes("/dev/zero", kMebibyte); }), "limit of 1 MiB"));
+  EXPECT_TRUE(says(errors_of([] { os::read_bytes(NPCSIM_SOURCE_DIR "/none"); }), "No such file"));
+  EXPECT_TRUE(says(errors_of([] { os::read_bytes(NPCSIM_SOURCE_DIR); }), "directory"));
+  EXPECT_TRUE(says(errors_of([] { os::read_bytes(NPCSIM_SOURCE_DIR "/CMakeLists.txt", 10); }), "limit of 10 bytes"));
+  EXPECT_TRUE(says(errors_of([] { os::read_bytes("/dev/zero", kMebibyte); }), "limit of 1 MiB"));
 }
 
 TEST(Names, AreOneInAnyCaseAndAlphabet) {

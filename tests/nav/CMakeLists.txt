@@ -1,1 +1,2 @@
-npcsim_tests(nav THREADED LINK npcsim_nav)
+find_package(ZLIB REQUIRED)
+npcsim_tests(nav THREADED_FILTER "*Thread*:PreparedMap.*" LINK npcsim_nav ZLIB::ZLIB)

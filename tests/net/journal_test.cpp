@@ -1,5 +1,5 @@
 // The journal against a plain list.
-#include "net/journal.hpp"
+#include "net/debug/journal.hpp"
 
 #include <gtest/gtest.h>
 
@@ -9,11 +9,11 @@
 namespace npcsim::net {
 namespace {
 
-TEST(Journal, KeepsTheLatestTransitionsOfEachNpcThroughRewinds) {
+TEST(TransitionJournal, KeepsTheLatestTransitionsOfEachNpcThroughRewinds) {
   constexpr std::size_t kCapacity = 32;
   constexpr NpcId kNpcs = 9;
   std::mt19937 random(1);
-  Journal journal(kCapacity);
+  TransitionJournal journal(kCapacity);
   std::deque<std::pair<Tick, NpcId>> plain;
   for (Tick tick = 0; tick < 1000; ++tick) {
     std::vector<sim::TransitionRecord> records(random() % 4, {.from = 0, .to = 0});

@@ -88,7 +88,7 @@ Rig::Rig(const std::string& scenario, bool paused, Access access)
 
 Peer& Rig::connect() {
   const ClientId id = peers_.size() + 1;
-  return peers_.emplace(id, Peer{Session(lobby_, id, "peer", now)}).first->second;
+  return peers_.emplace(id, Peer{ClientSession(lobby_, id, "peer", now)}).first->second;
 }
 
 Peer& Rig::join(const std::string& token) {

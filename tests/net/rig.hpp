@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "net/host.hpp"
-#include "net/session.hpp"
+#include "net/host/host.hpp"
+#include "net/link/session.hpp"
 #include "proto/picture.hpp"
 
 namespace npcsim::net {
@@ -26,7 +26,7 @@ struct Peer {
   void send(proto::Request request);
   void read();
 
-  Session session;
+  ClientSession session;
   bool frozen = false;  // it reads nothing
   std::string unread;   // its session's write in progress
   proto::FrameReader reader{proto::kMaxServerFrameBytes};

@@ -6,8 +6,8 @@
 #include <atomic>
 #include <thread>
 
+#include "net/link/transport.hpp"
 #include "net/rig.hpp"
-#include "net/transport.hpp"
 
 namespace npcsim::net {
 namespace {

@@ -141,8 +141,10 @@ TEST(Requests, AfterAQuestionThatTookASecondTheWorldHasFourToItself) {
   for (int look = 1; look < 20; ++look) {
     Rig rig(kAnts, false);
     Peer& peer = rig.join();
-    peer.send(ping_request());
-    peer.send(ping_request());
+    proto::Request question;
+    question.mutable_evaluate()->set_expression("count(ant)");
+    peer.send(question);
+    peer.send(question);
     rig.looks_until_lapse = look;
     rig.settle();
     if (peer.replies.size() == 2) continue;

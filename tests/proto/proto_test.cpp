@@ -7,6 +7,7 @@
 #include "proto/address.hpp"
 #include "proto/framing.hpp"
 #include "proto/picture.hpp"
+#include "proto/terrain_runs.hpp"
 #include "proto/wire.pb.h"
 
 namespace npcsim::proto {
@@ -96,6 +97,21 @@ TEST(Codec, DensityLayersComeBackAsTheyWere) {
   EXPECT_THROW(decode_layers(density), ProtocolError);
 }
 
+TEST(Codec, TerrainComesBackAsItWasAndNeverGrowsMuch) {
+  std::mt19937 random(1);
+  for (const unsigned longest_run : {1U, 2U, 4U, 140U, 1000U}) {
+    std::vector<std::uint8_t> cells;
+    while (cells.size() < 5000)
+      cells.insert(cells.end(), 1 + random() % longest_run, static_cast<std::uint8_t>(random()));
+    const std::string runs = encode_terrain_runs(cells);
+    EXPECT_EQ(decode_terrain_runs(runs, cells.size()), cells);
+    EXPECT_LE(runs.size(), cells.size() + cells.size() / 128 + 1);
+    EXPECT_THROW(decode_terrain_runs(runs, cells.size() - 1), ProtocolError);
+    EXPECT_THROW(decode_terrain_runs(runs.substr(0, runs.size() - 1), cells.size()), ProtocolError);
+  }
+  EXPECT_EQ(encode_terrain_runs(std::vector<std::uint8_t>{2, 3, 4, 4, 4, 4}), "\x01\x02\x03\x82\x04");
+}
+
 Scene small_scene() {
   Scene scene;
   scene.set_tick_us(20'000);
@@ -127,6 +143,8 @@ TEST(Picture, ShowsNpcsAndGround) {
   EXPECT_EQ(picture.ground(1, 0), Ground::Open);
   EXPECT_EQ(picture.ground(3, 0), Ground::Held);
   EXPECT_EQ(picture.ground(7, 1), Ground::Wall);
+  EXPECT_EQ(picture.traits(picture.terrain(0, 0), 0).name(), "wall");
+  EXPECT_EQ(picture.traits(picture.terrain(3, 0), 0).name(), "ground");
 }
 
 TEST(Picture, RefusesWhatABrokenServerSends) {
@@ -146,6 +164,14 @@ TEST(Picture, RefusesWhatABrokenServerSends) {
       [](Scene&, Snapshot& snapshot) { snapshot.mutable_cells()->add_walled(16); },
       [](Scene&, Snapshot& snapshot) { snapshot.mutable_density()->set_bin_size(0); },
       [](Scene&, Snapshot& snapshot) { snapshot.mutable_inspection()->add_timers(); },
+      [](Scene& scene, Snapshot&) { scene.add_terrains(); },
+      [](Scene& scene, Snapshot&) { scene.set_terrain_runs("\x8e\x02"); },
+      [](Scene& scene, Snapshot&) { scene.set_terrain_runs("\x8f\x01"); },
+      [](Scene& scene, Snapshot&) { scene.mutable_machines(0)->add_terrains(); },
+      [](Scene& scene, Snapshot&) { scene.mutable_machines(0)->set_extends(1); },
+      [](Scene& scene, Snapshot&) { scene.add_params()->set_enumeration(0); },
+      [](Scene&, Snapshot& snapshot) { snapshot.mutable_cells()->add_painted(0); },
+      [](Scene&, Snapshot& snapshot) { snapshot.mutable_inspection()->add_states(1); },
   };
   for (std::size_t number = 0; number < faults.size(); ++number) {
     Scene scene = small_scene();

@@ -14,7 +14,7 @@ sim::WorldState through_a_frame(const sim::WorldState& state) {
   proto::recording::Checkpoint written;
   encode(state, written);
   proto::recording::Checkpoint read;
-  read_frame(File("memory", make_frame(FrameKind::Checkpoint, written)), 0)->parse(read);
+  read_frame(os::File("memory", make_frame(FrameKind::Checkpoint, written)), 0)->parse(read);
   return decode(read, state.seed);
 }
 

@@ -35,10 +35,10 @@ class RecordedHive : public testing::Test {
   }
 
   void list_frames() {
-    const File file("memory", bytes_);
+    const os::File file("memory", bytes_);
     FrameStart next{kPreambleBytes};
     frames_.emplace_back();
-    while (const std::optional<Frame> frame = read_frame(file, next.offset)) {
+    while (const std::optional<StoredFrame> frame = read_frame(file, next.offset)) {
       frames_.push_back(next);
       proto::recording::Ticks ticks;
       if (frame->kind == FrameKind::Ticks) frame->parse(ticks);
@@ -70,10 +70,10 @@ class RecordedHive : public testing::Test {
 
   // The same recording as a build with other results would have made it: the one hash of `tick` is another.
   std::shared_ptr<const Recording> with_wrong_hash(Tick tick) const {
-    const File file("memory", bytes_);
+    const os::File file("memory", bytes_);
     std::string bytes = preamble();
     for (const FrameStart& place : std::span(frames_).subspan(1)) {
-      const Frame frame = *read_frame(file, place.offset);
+      const StoredFrame frame = *read_frame(file, place.offset);
       if (frame.kind != FrameKind::Ticks) {
         bytes += file.read(place.offset, frame.size());
         continue;

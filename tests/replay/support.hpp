@@ -114,7 +114,7 @@ class ScratchFile {
   ~ScratchFile() { unlink(path_.c_str()); }
 
   const std::string& path() const { return path_; }
-  std::string bytes() const { return File(path_, File::Mode::Read).read(0, UINT64_MAX); }
+  std::string bytes() const { return os::File(path_, os::File::Mode::Read).read(0, UINT64_MAX); }
   std::shared_ptr<const Recording> open() const { return std::make_shared<const Recording>(path_); }
 
  private:

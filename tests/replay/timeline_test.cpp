@@ -53,6 +53,32 @@ TEST(Timeline, RecordsTheHistoryThatIsLeftAfterRewinds) {
   }
 }
 
+TEST(Timeline, ShortcutsChangeNoHash) {
+  for (std::uint64_t seed = 1; seed <= 4; ++seed) {
+    const ScratchFile file("shortcuts");
+    Timeline timeline =
+        start(bundle_of(kHive), {{.seed = seed}, kAmpleBytes, file.path(), 0, seed % 2 == 0 ? kAmpleBytes : 9000, 0});
+    const auto hashes = play_restlessly(seed, timeline, {timeline.world().hash()});
+    timeline.finish();
+    for (int back = 0; back < 120; ++back) {
+      timeline.seek(timeline.tick() - 1);
+      ASSERT_EQ(timeline.world().hash(), hashes[timeline.tick()]) << "seed " << seed << ", tick " << timeline.tick();
+    }
+    expect_plays(file.open(), hashes);
+  }
+}
+
+TEST(Timeline, AfterTheFirstStepBackTheNextRunNoTicksEvenPastACheckpoint) {
+  Timeline timeline =
+      start(bundle_of(kHive), {.rewind_bytes = kAmpleBytes, .shortcut_bytes = kAmpleBytes, .shortcut_time = 0});
+  step_to(305, timeline);
+  timeline.seek(304);
+  for (Tick tick = 303; tick > 210; --tick) {
+    timeline.begin_seek(tick);
+    ASSERT_EQ(timeline.tick(), tick);
+  }
+}
+
 TEST(Timeline, BranchesFromARecordingWithoutChangingIt) {
   for (std::uint64_t seed = 1; seed <= 3; ++seed) {
     SCOPED_TRACE(seed);
@@ -91,6 +117,49 @@ TEST(Timeline, KeepsItsFutureAfterARefusedInput) {
   EXPECT_EQ(timeline.last_tick(), 50U);
 }
 
+constexpr std::string_view kPen = R"(
+  map.rows = ".#.."
+  spawn = [{ machine = "ewe", at = [0, 0] }]
+  [machine.ewe]
+  vars = { wool = 0 }
+  on.grow = { do = "wool += 1" }
+)";
+
+TEST(Timeline, CommandsBuildOnTheSpawnsAndWallsBeforeThem) {
+  Timeline timeline = start(bundle_of(kPen));
+  const sim::SpawnNpc in_wall{"ewe", centre_of({1, 0})};
+  EXPECT_TRUE(timeline.submit(in_wall));
+  EXPECT_TRUE(timeline.submit(sim::TakeOver{1}));
+  for (const sim::Command& command :
+       std::vector<sim::Command>{sim::SetWall{{1, 0}, false}, in_wall,
+                                 sim::SetVariable{1, "wool", Value::number(4 * kOne)}, sim::SendEvent{NpcId{1}, "grow"},
+                                 sim::TakeOver{1}, sim::Steer{1, centre_of({2, 0})}, sim::SetWall{{3, 0}}}) {
+    EXPECT_EQ(timeline.submit(command), std::nullopt);
+  }
+  EXPECT_EQ(timeline.submit(sim::SpawnNpc{"ewe", centre_of({3, 0})}), "cell (3, 0) is about to become a wall");
+  EXPECT_EQ(timeline.submit(sim::SetVariable{1, "horns", Value::number(0)}), "NPC 1 has no variable 'horns'");
+  step_to(100, timeline);
+
+  const sim::World& world = timeline.world();
+  const sim::WorldState state = world.save();
+  ASSERT_EQ(state.npcs.size(), 2U);
+  EXPECT_TRUE(state.npcs[1].controlled);
+  EXPECT_EQ(state.npcs[1].position, centre_of({2, 0}));
+  EXPECT_EQ(world.evaluate(program::compile_question(*world.program(), {"sum(ewe, wool)"})), Value::number(5 * kOne));
+  EXPECT_FALSE(world.open_cells().open({3, 0}));
+}
+
+TEST(Timeline, PromisesTheRightIdAfterAReloadHasVoidedASpawn) {
+  Timeline timeline = start(bundle_of(std::string(kPen) + "[machine.ram]"));
+  ASSERT_FALSE(timeline.submit(sim::SpawnNpc{"ram", centre_of({2, 0})}));
+  timeline.reload(bundle_of(kPen), program_of(bundle_of(kPen)));
+  ASSERT_FALSE(timeline.submit(sim::SpawnNpc{"ewe", centre_of({3, 0})}));
+  EXPECT_EQ(timeline.pending().newest_npc(timeline.world()), 1U);
+  timeline.step();
+  EXPECT_EQ(timeline.world().save().npcs.at(1).position, centre_of({3, 0}));
+  EXPECT_EQ(timeline.world().next_id(), 2U);
+}
+
 TEST(Timeline, RecordsTheCommandThatCausedAnErrorAndRecoversWithoutIt) {
   const load::Bundle bundle = bundle_of(R"(
     map = { size = [2, 2] }
@@ -113,13 +182,60 @@ TEST(Timeline, RecordsTheCommandThatCausedAnErrorAndRecoversWithoutIt) {
   EXPECT_THROW(Timeline(recording, 7, {}).step(), RunError);
 }
 
+// Its map is noise, which does not compress away.
+load::Bundle bundle_with_map(std::uint64_t map_seed, int speed) {
+  load::Bundle bundle = bundle_of(
+      "map = 'm.txt'\nspawn = [{ machine = 'm', count = 3 }]\n[machine.m]\n"
+      "think = 'if not moving() then wander(4) end'\nspeed = " +
+      std::to_string(speed));
+  Dice dice(map_seed);
+  std::string& map = bundle.files["m.txt"];
+  for (int cell = 1; cell <= 300 * 301; ++cell) map += cell % 301 == 0 ? '\n' : (dice.below(8) == 0 ? '#' : '.');
+  return bundle;
+}
+
+TEST(Timeline, AReloadNeitherHoldsNorRecordsAnUnchangedMapAgain) {
+  const ScratchFile file("reloads");
+  Timeline timeline = start(bundle_with_map(1, 1), {.rewind_bytes = kAmpleBytes, .record_path = file.path()});
+  std::vector<std::uint64_t> hashes{timeline.world().hash()};
+  const auto reload = [&](std::uint64_t map_seed, int speed) {
+    timeline.reload(bundle_with_map(map_seed, speed), program_of(bundle_with_map(map_seed, speed)));
+    timeline.step();
+    hashes.resize(timeline.tick());
+    hashes.push_back(timeline.world().hash());
+    return timeline.rules().bundle->files.at("m.txt");
+  };
+  const std::size_t first_size = file.bytes().size();
+  const auto second_map = reload(2, 2);
+  const std::size_t second_size = file.bytes().size();
+  EXPECT_GT(second_size, first_size * 3 / 2);
+  EXPECT_EQ(file.bytes()[8], 1);  // the format
+
+  for (int speed = 3; speed < 7; ++speed) EXPECT_EQ(reload(2, speed), second_map);
+  EXPECT_LT(file.bytes().size(), second_size + first_size / 4);
+  EXPECT_EQ(file.bytes()[8], 2);
+
+  reload(1, 7);
+  timeline.seek(3);
+  EXPECT_EQ(reload(2, 8), second_map);
+  timeline.step();
+  hashes.push_back(timeline.world().hash());
+  timeline.finish();
+  const auto recording = file.open();
+  expect_plays(recording, hashes);
+  const auto map_at = [&](Tick tick) {
+    return recording->inputs().at(tick).rule_changes.at(0).bundle->files.at("m.txt");
+  };
+  EXPECT_EQ(map_at(1), map_at(4));
+}
+
 TEST(Timeline, GoesOnAfterItsRecordingFails) {
   const ScratchFile file("changed");
   Timeline timeline = start(bundle_of(kHive), {.rewind_bytes = kAmpleBytes, .record_path = file.path()});
   step_to(120, timeline);
   ASSERT_EQ(truncate(file.path().c_str(), 20), 0);
   timeline.seek(10);
-  EXPECT_THROW(timeline.submit(sim::SendEvent{"bee", "buzz"}), RecordingError);
+  EXPECT_THROW(timeline.submit(sim::SendEvent{"bee", "buzz"}), os::WriteError);
   step_to(100, timeline);
   EXPECT_EQ(timeline.last_tick(), 100U);
 }

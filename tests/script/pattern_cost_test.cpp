@@ -4,10 +4,11 @@
 #include <gtest/gtest.h>
 
 #include <array>
-#include <lua.hpp>
 #include <memory>
 #include <random>
 #include <string>
+
+#include "script/lua_api.hpp"
 
 namespace npcsim::script {
 namespace {

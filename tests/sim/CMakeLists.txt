@@ -6,4 +6,6 @@ target_compile_options(plain_world PRIVATE -O1)
 target_include_directories(plain_world PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(plain_world PUBLIC npcsim_sim)
 
-npcsim_tests(sim THREADED LINK plain_world npcsim_load PkgConfig::Highway)
+npcsim_tests(sim THREADED LINK plain_world npcsim_replay PkgConfig::Highway)
+# The longest suite starts first, so that it is not left to run alone at the end.
+set_tests_properties(sim PROPERTIES COST 200)

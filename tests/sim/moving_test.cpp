@@ -95,7 +95,7 @@ TEST(Walking, NobodyEverMovesIntoABlockedCell) {
   int moves = 0;
   for (std::uint64_t seed = 1; seed <= 25; ++seed) {
     Dice dice(seed);
-    World world = world_of(random_scenario(dice, {.map = {9, 7}, .npcs = 20}), {.seed = seed});
+    World world = world_of(random_scenario(dice, {.map = {9, 7}, .npcs = 20, .walks_only = true}), {.seed = seed});
     while (world.tick() < 100) {
       const WorldState before = world.save();
       world.step(random_commands(dice, *world.program(), world.next_id()));
@@ -105,7 +105,8 @@ TEST(Walking, NobodyEverMovesIntoABlockedCell) {
         const Cell cell = cell_of({world.npcs().x[*slot], world.npcs().y[*slot]});
         if (cell == cell_of(npc.position)) continue;
         ++moves;
-        ASSERT_TRUE(world.open_cells().open(cell))
+        const nav::TerrainTable& terrain = world.program()->machine_of(npc.state).terrain;
+        ASSERT_TRUE(terrain[world.ground().terrain(cell)].walk && !world.ground().is_held(cell))
             << "seed " << seed << ", tick " << world.tick() << ", NPC " << npc.id;
       }
     }

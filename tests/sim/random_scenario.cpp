@@ -5,92 +5,13 @@
 #include <algorithm>
 #include <map>
 
+#include "sim/grammar.hpp"
+
 namespace npcsim::sim::test {
 namespace {
 
-// {name} stands for any of that name's choices. The first choices alone must lead to an end.
-using Grammar = std::map<std::string, std::vector<std::string>>;
-
 // An answer to an event sends only later events, and the last event changes no state, so no loop can form.
 constexpr int kEvents = 4;
-
-Grammar values() {
-  return {
-      {"digit", {"0", "1", "2", "3", "5", "8"}},
-      {"radius", {"3", "0", "1", "1.1", "2.5", "5", "12", "100", "{number} % 9 - 1"}},
-      {"pause", {"20ms", "0ms", "30ms", "60ms", "100ms", "210ms", "20ms * (id % 5)", "random() * 300ms"}},
-      {"pace", {"5", "0", "0.3", "12", "40", "300", "1 + id % 7", "random() * 30"}},
-      {"number",
-       {"{digit}",
-        "0.37",
-        "n",
-        "id",
-        "x",
-        "y",
-        "speed",
-        "value",
-        "world.total",
-        "spot.x",
-        "random()",
-        "self.n",
-        "({number} + {number})",
-        "({number} - {number})",
-        "({number} % 50 * ({number} % 50))",
-        "({number} / 3)",
-        "min({number}, {number})",
-        "max({number}, {number})",
-        "abs({number})",
-        "floor({number})",
-        "(-{number})",
-        "({duration} / 1s)",
-        "count({group})",
-        "count({group}, {radius})",
-        "distance({point})",
-        "({test} and {number} or {number})",
-        "(pal and pal.{field} or 0)",
-        "(pal and distance(pal) or 1)"}},
-      {"field", {"n", "id", "x", "speed", "spot.y", "time_in_state / 1s", "think_every / 1s"}},
-      {"duration", {"time_in_state", "time", "wait", "think_every", "({duration} + 15ms)", "({duration} / 2)"}},
-      {"point", {"here", "spot", "cell({column}, {row})", "place(\"yard\")", "point(x + {digit} - 3, y - 1.5)"}},
-      {"npc",
-       {"pal", "nil", "self", "sender", "world.chosen", "nearest({group})", "nearest({group}, {radius})",
-        "nearest({group}, {radius})", "nearest_visible({group}, {radius})", "({npc} or {npc})", "(pal and pal.pal)"}},
-      {"place", {"{point}", "{npc}"}},
-      {"group", {"{state}", "{state}", "any", "{state} where {filter}"}},
-      {"filter",
-       {"it.n < n", "it.flag", "it.id % 3 == 0", "sees(it)", "it ~= pal", "distance(it) > 1", "it.pal == self",
-        "not is(it, {state})", "it.time_in_state > 50ms", "it.controlled or it.speed > 4"}},
-      {"test",
-       {"flag", "chance(0.5)", "moving()", "arrived()", "controlled", "({number} < {number})", "({number} >= {number})",
-        "({duration} > 90ms)", "({npc} == {npc})", "({npc} ~= nil)", "sees({place})", "is({npc}, {group})",
-        "(not {test})", "({test} and {test})", "({test} or {test})", "go_to({place})"}},
-  };
-}
-
-Grammar statements() {
-  return {
-      {"step",
-       {"n = {number} % 100", "n += 1", "flag = {test}", "pal = {npc}", "pal = {npc}", "spot = {point}",
-        "wait = {duration} % 1s", "speed = {pace}", "think_every = {pause}", "{move}", "{move}", "{move}", "{sending}",
-        "{sending}", "{write}", "if {test} then {steps} end",
-        "if {test} then {steps} elseif {test} then {step} else {step} end",
-        "local other = {npc}; if other and distance(other) <= {radius} then n = other.n; go_to(other) end",
-        "local sum = {number}; sum = {test} and sum + 1 or -sum; n = sum % 9"}},
-      {"steps", {"{step}", "{step}; {step}", "{step}; {step}; {step}"}},
-      {"move", {"wander({radius})", "go_to({place})", "go_to(cell({column}, {row}))", "flee({place})", "stop()"}},
-      {"write",
-       {"world.total += {digit} - 3", "world.total = {number} % 100", "world.chosen = {npc}", "unblock()",
-        "if chance(3 / npcs) then block() end", "if chance(0.05) then despawn() end",
-        "if chance(0.2) and count(any) < npcs then spawn({state}) end",
-        "if chance(0.1) and count(any) < npcs then spawn({state}, place(\"yard\")) end"}},
-      {"send",
-       {"raise({event}, {number} % 50)", "send({npc}, {event}, id)", "send(sender, {event})",
-        "if chance(2 / npcs) then broadcast({group}, {radius}, {event}, n) end"}},
-      {"fault",
-       {"n = pal.n", "n = 1 / (id % 3)", "n = distance({npc})", "n = 100000000 * 10000000 * (id % 2)", "speed = n - 3",
-        "pal = nearest(any where it.pal.n > 2)", "n = count(any where 1 / it.n > 0, 4)", "spawn({state}, {point})"}},
-  };
-}
 
 std::vector<std::string> numbered(const std::string& prefix, int first, int end) {
   std::vector<std::string> names;
@@ -100,39 +21,36 @@ std::vector<std::string> numbered(const std::string& prefix, int first, int end)
 
 class Author {
  public:
-  Author(Dice& dice, const ScenarioShape& shape) : dice_(dice), shape_(shape), grammar_(values()) {
-    grammar_.merge(statements());
+  Author(Dice& dice, const ScenarioShape& shape) : dice_(dice), shape_(shape), grammar_(code_grammar()) {
     grammar_["column"] = numbered("", 0, shape.map.x + 1);
     grammar_["row"] = numbered("", 0, shape.map.y + 1);
+    if (shape.walks_only) {
+      grammar_["carry"] = {"detach()"};
+      std::erase(grammar_["test"], "teleport({place})");
+    }
     if (shape.faulty) grammar_["step"].emplace_back("if time > 200ms and chance(0.2) then {fault} end");
   }
 
   std::string write() && {
-    const std::vector<std::string> machines = numbered("m", 0, 1 + dice_.below(3));
+    std::vector<std::string> machines = numbered("m", 0, 1 + dice_.below(3));
     for (const std::string& machine : machines) invent_states(machine, 0);
+    line("rules = {}", 1 + dice_.below(2));
     line("tick = '{}'", dice_.pick({"20ms", "20ms", "7ms", "50ms"}));
     write_map();
-    line("[params]\nnpcs = {}\n[world]\ntotal = 0\nchosen = 'nil'", shape_.npcs);
+    line("[params]\nnpcs = {}\n[world]\ntotal = 0\nchosen = 'nil'\ntask = 'farmer'{}", shape_.npcs,
+         kGrammarDefinitions);
     for (const std::string& state : grammar_["state"]) write_state(state);
+    if (dice_.one_in(2)) machines.push_back(write_heir());
     for (const std::string& machine : machines) write_spawns(machine, static_cast<int>(machines.size()));
     for (int event = 0; event < kEvents; ++event) {
       line("[[input]]\nat = '{}ms'\nevent = 'e{}'\nvalue = 7", dice_.below(600), event);
-      line("to = {}", expand(dice_.pick({"{digit}", "'{state}'", "'any where it.id % 2 == 0'"})));
+      line("to = {}", expand(dice_.pick({"{digit}", "'{state}'", "'any where {observed}'"})));
     }
     return std::move(text_);
   }
 
  private:
-  std::string expand(const std::string& pattern, int depth = 0) {
-    constexpr int kDeepest = 6;
-    const std::size_t open = pattern.find('{');
-    if (open == std::string::npos) return pattern;
-    const std::size_t close = pattern.find('}', open);
-    const std::vector<std::string>& choices = grammar_.at(pattern.substr(open + 1, close - open - 1));
-    const bool is_word = choices.back().find('{') == std::string::npos;
-    const std::string head = expand(depth < kDeepest || is_word ? dice_.pick(choices) : choices[0], depth + 1);
-    return pattern.substr(0, open) + head + expand(pattern.substr(close + 1), depth);
-  }
+  std::string expand(const std::string& pattern) { return test::expand(dice_, grammar_, pattern); }
 
   template <class... Parts>
   void line(const char* format, const Parts&... parts) {
@@ -154,31 +72,63 @@ class Author {
 
   void write_map() {
     const Cell yard{shape_.map.x / 2, shape_.map.y / 2};
-    line("[map]\nrows = '''");
+    const std::string_view open = dice_.one_in(2) ? "." : "......,,==~%+";
+    line("[map]\nlegend = {{ ',' = 'mud', '=' = 'road', '~' = 'water', '%' = 'bush', '+' = 'gate' }}\nrows = '''");
     for (int y = 0; y < shape_.map.y; ++y) {
       for (int x = 0; x < shape_.map.x; ++x) {
-        text_ += dice_.below(100) < shape_.wall_percent && Cell{x, y} != yard ? '#' : '.';
+        const char cell = dice_.below(100) < shape_.wall_percent ? '#' : open[dice_.below(open.size())];
+        text_ += Cell{x, y} == yard ? '.' : cell;
       }
       text_ += '\n';
     }
-    line("'''\n[places]\nyard = [{}, {}]", yard.x, yard.y);
+    line("'''\n[places]\nyard = [{0}, {1}]\nfield = {{ from = [1, 1], to = [{0}, {1}] }}", yard.x, yard.y);
+    line("round = {{ points = [[0, 0], [{0}, 1], [2, {1}]] }}", yard.x, yard.y);
   }
 
   void write_settings() {
     // In another order for each machine, so that one name lies in different columns.
-    std::vector<std::string> vars{expand("n = 'id % 10 + {digit}'"), "flag = 'chance(0.5)'", "pal = 'nil'",
-                                  "spot = 'here'", "wait = '40ms'"};
-    std::ranges::rotate(vars, vars.begin() + dice_.below(5));
+    std::vector<std::string> vars{expand("n = 'id % 10 + {digit}'"),
+                                  "flag = 'chance(0.5)'",
+                                  "pal = 'nil'",
+                                  "spot = 'here'",
+                                  "wait = '40ms'",
+                                  "home = 'area(\"field\")'",
+                                  "job = 'value > 2 and hauler or none'",
+                                  "mood = 'id % 2 == 0 and cheery or none'"};
+    for (const std::string& spare : numbered("spare", 0, dice_.one_in(3) ? dice_.below(9) : 0))
+      vars.push_back(spare + " = 'id'");
+    std::ranges::rotate(vars, vars.begin() + dice_.below(std::ssize(vars)));
     line("vars = {{ {} }}", fmt::format("{}", fmt::join(vars, ", ")));
     line("speed = '{}'", expand("{pace}"));
     line("think_every = '{}'", expand("{pause}"));
+    if (dice_.one_in(2)) {
+      line("terrain = {{ {} }}",
+           dice_.pick({"gate = { walk = true }", "mud = { cost = 1 }, water = { walk = true, cost = 4 }",
+                       "bush = { walk = false, see = true }, road = { speed = 3 }"}));
+    }
+    if (dice_.one_in(2)) line("capacity = '{}'", dice_.pick({"2", "0", "id % 4"}));
+  }
+
+  // It extends the first machine, with a state and a few keys of its own.
+  std::string write_heir() {
+    std::vector<std::string>& targets = targets_["m9"] = targets_["m0"];
+    targets.emplace_back("s9");
+    grammar_["state"].insert(grammar_["state"].end(), {"m9", "m9.s9", "m9.s0"});
+    line("[machine.m9]\nextends = 'm0'\nvars = {{ n = 3, extra = 'id' }}\non.e1 = [{}]", transitions(targets, 2, ""));
+    line("[machine.m9.s0]\nthink = '{}'", block(0));
+    write_state("m9.s9");
+    return "m9";
   }
 
   void write_state(const std::string& name) {
     line("[machine.{}]", name);
     const std::vector<std::string>& targets = targets_[name.substr(0, 2)];
     if (name.size() == 2) write_settings();
-    if (std::ranges::count(grammar_["state"], name + ".s0") > 0 && dice_.one_in(2)) line("resume = true");
+    if (std::ranges::count(grammar_["state"], name + ".s0") > 0 && !dice_.one_in(3)) {
+      line("{} = true", dice_.pick({"resume", "parallel"}));
+    }
+    if (dice_.one_in(5)) line("claim = '{}'", expand("{claim}"));
+    if (dice_.one_in(9)) line("show = {{ bar = 'n / 100', ring = 'count(any, 3)', label = 'job' }}");
     if (dice_.one_in(3)) line("enter = '{}'", block(kEvents - 1));
     if (dice_.one_in(4)) line("exit = '{}'", block(kEvents - 1));
     if (dice_.one_in(2)) line("think = '{}'", block(0));
@@ -193,9 +143,11 @@ class Author {
 
   std::string transitions(const std::vector<std::string>& targets, int first_event, const std::string& timer) {
     grammar_["timer"] = {"delay", "every"};
+    const bool is_scored = timer.empty() && dice_.one_in(3);
     std::string list;
-    for (int left = 1 + dice_.below(2); left > 0; --left) {
+    for (int left = 1 + dice_.below(is_scored ? 3 : 2); left > 0; --left) {
       list += "{ " + expand(timer);
+      if (is_scored && !dice_.one_in(5)) list += expand("score = '{number}', ");
       if (left > 1 || dice_.one_in(2)) list += expand("when = '{test}', ");
       if (!targets.empty() && !dice_.one_in(4)) list += "to = '" + dice_.pick(targets) + "', ";
       list += "do = '" + block(first_event) + "' }, ";
@@ -208,6 +160,7 @@ class Author {
     line("[[spawn]]\nmachine = '{}'\ncount = {}{}", machine, half, shape_.heaped ? "\nat = 'yard'" : "");
     line("[[spawn]]\nmachine = '{}'\ncount = {}\nstate = '{}'", machine, half, dice_.pick(targets_[machine]));
     line("do = '{}'", block(0));
+    if (half * 4 < shape_.map.x * shape_.map.y / 4 && dice_.one_in(2)) line("distinct = true");
   }
 
   Dice& dice_;
@@ -225,7 +178,7 @@ Command random_command(Dice& dice, const program::Program& program, NpcId next_i
   const std::string& state = states[dice.below(states.size())].full_name;
   const std::string event = "e" + std::to_string(dice.below(kEvents));
   const Fixed amount = dice.below(to_fixed(20));
-  switch (dice.below(12)) {
+  switch (dice.below(15)) {
     case 0: return SendEvent{npc, event, amount};
     case 1: return SendEvent{state, event, amount};
     case 2: return SetVariable{npc, dice.pick({"n", "speed"}), Value::number(amount)};
@@ -236,9 +189,12 @@ Command random_command(Dice& dice, const program::Program& program, NpcId next_i
     case 7: return TakeOver{npc, dice.one_in(2)};
     case 8: return Steer{npc, place};
     case 9: return Steer{npc, std::nullopt};
+    case 10: return SetVariable{npc, "job", Value::named(dice.pick({"farmer", "none"}))};
     default:
       // The yard stays open, for the code that spawns there.
       const bool is_yard = cell_of(place) == Cell{map.width() / 2, map.height() / 2};
+      if (!is_yard && dice.one_in(2))
+        return SetTerrain{cell_of(place), dice.pick({"mud", "water", "gate", "ground", "lava"})};
       return SetWall{cell_of(place), !is_yard && dice.one_in(2)};
   }
 }
@@ -246,6 +202,43 @@ Command random_command(Dice& dice, const program::Program& program, NpcId next_i
 }  // namespace
 
 std::string random_scenario(Dice& dice, const ScenarioShape& shape) { return Author(dice, shape).write(); }
+
+std::string edit_scenario(Dice& dice, std::string toml) {
+  const std::vector<std::pair<std::string, std::string>> edits{
+      {"after = [", "after = [{ delay = '60ms', do = 'n += 1' }, "},
+      {"after = [", "after = [{ every = '20ms', when = 'false' }, "},
+      {"delay = '", "delay = '40ms + "},
+      {"\nafter = ", "\n#after = "},
+      {"\nnext = ", "\n#next = "},
+      {"\nresume = ", "\n#resume = "},
+      {"\nparallel = ", "\n#parallel = "},
+      {"\nresume = true", "\nparallel = true"},
+      {"\nclaim = ", "\n#claim = "},
+      {"\ncapacity = ", "\n#capacity = "},
+      {"\ncapacity = '2", "\ncapacity = '1"},
+      {"[\"farmer\", \"hauler\"", "[\"cook\", \"hauler\", \"farmer\""},
+      {"vars = { ", "vars = { added = 'id * 2', "},
+      {"\nspeed = '", "\nspeed = '2 + "},
+      {"mud = { cost = 2.5", "mud = { cost = 1"},
+      {"\nterrain = ", "\n#terrain = "},
+      {"\nbush = { ", "\nbush = { cost = 3, "},
+      {"[terrain]\n", "[terrain]\nlava = { cost = 9 }\n"},
+      {"[world]\n", "[world]\nadded = 3\n"},
+  };
+  for (const auto& [before, after] : edits) {
+    for (std::size_t at = toml.find(before); at != std::string::npos; at = toml.find(before, at + after.size())) {
+      if (dice.one_in(3)) toml.replace(at, before.size(), after);
+    }
+  }
+  // To a reload, a state or a value with a new name is one that is gone and one that is new.
+  for (const auto& [before, after] :
+       {std::pair<std::string, std::string>("s1", "t1"), {"cheery", "merry"}, {"spare0 = 'id'", "spare0 = 'here'"}}) {
+    for (std::size_t at = dice.one_in(2) ? 0 : toml.size(); (at = toml.find(before, at)) != std::string::npos;) {
+      toml.replace(at, before.size(), after);
+    }
+  }
+  return toml;
+}
 
 std::vector<Command> random_commands(Dice& dice, const program::Program& program, NpcId next_id) {
   std::vector<Command> commands;

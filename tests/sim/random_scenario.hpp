@@ -31,11 +31,15 @@ struct ScenarioShape {
   Cell map{24, 16};
   int wall_percent = 15;
   int npcs = 30;
-  bool heaped = false;  // half of the NPCs start on one cell
-  bool faulty = false;  // its code may use nil, overflow and divide by zero
+  bool heaped = false;      // half of the NPCs start on one cell
+  bool walks_only = false;  // nobody teleports or is carried
+  bool faulty = false;      // its code may use nil, overflow and divide by zero
 };
 
 std::string random_scenario(Dice& dice, const ScenarioShape& shape);
+
+// The same with a few timers, variables and states changed, as before a reload.
+std::string edit_scenario(Dice& dice, std::string toml);
 
 // For the next tick of such a scenario. Some name NPCs that are gone, or cells that are walls.
 std::vector<Command> random_commands(Dice& dice, const program::Program& program, NpcId next_id);

@@ -1,5 +1,6 @@
 // The engine against the plain reference, at every tick, however the engine is set up.
-// NPCSIM_TEST_SEEDS=N multiplies the number of random scenarios by N.
+// NPCSIM_TEST_SEEDS=N multiplies the number of random scenarios by N. NPCSIM_TEST_THREADED_ONLY leaves out the ways
+// of running it on one thread, in which ThreadSanitizer has nothing to find.
 #include <fmt/core.h>
 #include <gtest/gtest.h>
 #include <hwy/targets.h>
@@ -34,12 +35,15 @@ std::vector<Variant> all_variants() {
       {"on 2 threads", {.threads = 2}},
       {"on 3 threads in small jobs", {.threads = 3, .log_transitions = true, .job_size = 16}},
       {"with shuffled storage", {.threads = 2, .job_size = 64, .shuffle_storage = true}},
+      {"with sieve trees", {.threads = 2, .job_size = 32, .always_sieve = true}},
       {.name = "watched", .options = {.log_transitions = true}, .watched = true},
       {.name = "restored and reloaded", .restored_every = 11, .reloaded_every = 7},
   };
   for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
     variants.push_back({std::string("with vectors for ") + hwy::TargetName(target), {.job_size = 128}, target});
   }
+  if (std::getenv("NPCSIM_TEST_THREADED_ONLY") != nullptr)
+    std::erase_if(variants, [](const Variant& variant) { return variant.options.threads < 2; });
   return variants;
 }
 
@@ -58,20 +62,40 @@ struct Moment {
   WorldState state;
   std::uint64_t hash = 0;
   std::vector<TransitionRecord> transitions;
+  std::vector<Emission> emissions;  // in id order
+  ProgramPtr reloaded;              // before this tick
 };
 
-std::vector<Moment> run_reference(const ProgramPtr& program, std::uint64_t seed, Tick ticks, bool commanded) {
+std::vector<Emission> in_id_order(std::span<const Emission> emissions) {
+  std::vector<Emission> sorted(emissions.begin(), emissions.end());
+  std::ranges::stable_sort(sorted, {}, &Emission::npc);
+  return sorted;
+}
+
+// With an `edited` program, it reloads that and the first in turns, and takes random commands.
+std::vector<Moment> run_reference(ProgramPtr program, std::uint64_t seed, Tick ticks, ProgramPtr edited = nullptr) {
   Dice dice(seed);
-  PlainWorld plain(*program, seed);
-  std::vector<Moment> moments;
-  std::vector<Command> commands;
+  auto plain = std::make_unique<PlainWorld>(*program, seed);
+  std::vector<Moment> moments(1);
   while (true) {
-    moments.push_back({commands, plain.culprit()});
-    if (plain.culprit()) return moments;
-    moments.back() = {commands, std::nullopt, plain.save(), plain.hash(), plain.transitions()};
+    Moment& moment = moments.back();
+    moment.culprit = plain->culprit();
+    if (moment.culprit) return moments;
+    moment.state = plain->save();
+    moment.hash = plain->hash();
+    moment.transitions = plain->transitions();
+    moment.emissions = in_id_order(plain->emissions());
     if (moments.size() > ticks) return moments;
-    if (commanded) commands = random_commands(dice, *program, moments.back().state.next_id);
-    plain.step(commands);
+
+    Moment next;
+    if (edited && dice.one_in(12)) {
+      std::swap(program, edited);
+      plain = std::make_unique<PlainWorld>(*program, *plain);
+      next.reloaded = program;
+    }
+    if (edited) next.commands = random_commands(dice, *program, moment.state.next_id);
+    plain->step(next.commands);
+    moments.push_back(std::move(next));
   }
 }
 
@@ -88,7 +112,10 @@ std::string difference(const WorldState& found, const WorldState& wanted) {
     return fmt::format("the engine has {}\nthe reference has {}", describe_record(*engines),
                        describe_record(*references));
   }
-  if (found.values != wanted.values) return "NPCs' variables differ";
+  if (const auto [ours, theirs] = std::ranges::mismatch(found.values, wanted.values); ours != found.values.end()) {
+    return fmt::format("value {} of the NPCs is {}, not {}", ours - found.values.begin(), *ours,
+                       theirs == wanted.values.end() ? 0 : *theirs);
+  }
   if (found.timers != wanted.timers || found.histories != wanted.histories) return "timers or states to resume differ";
   if (found.route_points != wanted.route_points) return "waypoints differ";
   return found.world != wanted.world ? "world variables differ" : "counters, walls or spawns differ";
@@ -104,8 +131,9 @@ void advance(std::optional<World>& world, const ProgramPtr& program, const Varia
     return;
   }
   const auto is_due = [&](Tick every) { return every != 0 && world->tick() % every == every - 1; };
-  if (is_due(variant.restored_every)) world = World(program, world->save(), variant.options);
-  if (is_due(variant.reloaded_every)) world->reload(program);
+  if (is_due(variant.restored_every)) world = World(world->program(), world->save(), variant.options);
+  if (is_due(variant.reloaded_every)) world->reload(ProgramPtr(world->program()));
+  if (moment.reloaded) world->reload(moment.reloaded);
   if (variant.watched) world->watch({0, 1, 2, 3, 5, 8, 13, 21});
   world->step(moment.commands);
 }
@@ -124,6 +152,7 @@ std::string first_difference(const ProgramPtr& program, const Variant& variant, 
     if (moment.culprit) return when + fmt::format("the code of NPC {} should have failed", *moment.culprit);
     if (const std::string what = difference(world->save(), moment.state); !what.empty()) return when + what;
     if (world->hash() != moment.hash) return when + "the hashes differ";
+    if (in_id_order(world->emissions()) != moment.emissions) return when + "the emissions differ";
     if (variant.options.log_transitions &&
         !std::ranges::equal(world->transitions(), moment.transitions, same_transition)) {
       return when + "the logged transitions differ";
@@ -155,7 +184,7 @@ Tally check_random_scenarios(const ScenarioShape& shape, std::uint64_t scenarios
     Dice dice(combine(seed, static_cast<std::uint64_t>(shape.npcs)));
     const std::string toml = random_scenario(dice, shape);
     const ProgramPtr program = program_of(toml);
-    const std::vector<Moment> moments = run_reference(program, seed, ticks, true);
+    const std::vector<Moment> moments = run_reference(program, seed, ticks, program_of(edit_scenario(dice, toml)));
     EXPECT_TRUE(engine_agrees(program, moments, seed)) << "\n" << toml;
     if (testing::Test::HasFailure()) break;
     tally.transitions += moments.back().state.transition_count;
@@ -165,7 +194,7 @@ Tally check_random_scenarios(const ScenarioShape& shape, std::uint64_t scenarios
 }
 
 void check_program(const ProgramPtr& program, Tick ticks) {
-  const std::vector<Moment> moments = run_reference(program, 7, ticks, false);
+  const std::vector<Moment> moments = run_reference(program, 7, ticks);
   EXPECT_TRUE(engine_agrees(program, moments, 7));
   EXPECT_GT(moments.back().state.transition_count, 0U);
 }
@@ -219,6 +248,29 @@ TEST(Reference, ALargeWorldRunsAsInASingleJob) {
     divided.step();
     ASSERT_EQ(divided.hash(), whole.hash()) << "tick " << whole.tick();
   }
+}
+
+// Enough queried machines for their indexes to share layers, with NPCs that change index, come and go.
+TEST(Reference, ManyIndexes) {
+  std::string toml = "map = { size = [40, 30] }\n";
+  for (int machine = 0; machine < 7; ++machine) {
+    toml += fmt::format(R"toml(
+[machine.m{0}]
+vars = {{ near = "nil", n = 0 }}
+speed = 60
+think_every = "20ms"
+think = """
+  near = nearest(m{1}.a, 9) or nearest(m{1}.b); n = count(m{1}, 6); wander(9)
+  if chance(0.04) then despawn() elseif chance(0.04) then spawn(m{1}) end"""
+a.next = {{ when = "chance(0.3)", to = "b" }}
+b.next = {{ when = "chance(0.3)", to = "a" }}
+[[spawn]]
+machine = "m{0}"
+count = 25
+)toml",
+                        machine, (machine + 1) % 7);
+  }
+  check_program(program_of(toml), 25);
 }
 
 TEST(Reference, SmallWorlds) {

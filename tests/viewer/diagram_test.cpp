@@ -15,7 +15,7 @@ Diagram random_diagram(unsigned seed) {
   const int count = 2 + below(12);
   for (int node = 0; node < count; ++node) {
     const int parent = node == 0 ? -1 : below(2) * below(node);
-    diagram.nodes.push_back({.parent = parent, .heading = {40.0 + below(80), 24.0 + below(30)}});
+    diagram.nodes.push_back({.parent = parent, .heading = {40.0 + below(80), 24.0 + below(30)}, .rows = below(3)});
     if (parent >= 0) diagram.nodes[parent].initial = node;
   }
   for (int left = below(2 * count); left > 0; --left) {
@@ -51,6 +51,19 @@ TEST(Diagram, ChildrenLieInTheirParentsAndNothingElseOverlaps) {
       }
       for (const Diagram::Arrow& other : diagram.arrows) {
         ASSERT_TRUE(&arrow == &other || !overlap(label_of(arrow), label_of(other))) << seed;
+      }
+    }
+  }
+}
+
+TEST(Diagram, RegionsStandSideBySide) {
+  for (unsigned seed = 0; seed < 100; ++seed) {
+    const std::vector<Diagram::Node> nodes = random_diagram(seed).nodes;
+    for (std::size_t node = 1; node < nodes.size(); ++node) {
+      for (std::size_t other = 1; other < node && nodes[nodes[node].parent].rows == 1; ++other) {
+        const Box one = box_of(nodes[node]);
+        const Box two = box_of(nodes[other]);
+        ASSERT_TRUE(nodes[other].parent != nodes[node].parent || one.right < two.left || two.right < one.left) << seed;
       }
     }
   }

@@ -97,6 +97,36 @@ TEST(Crowd, DoesNotGlideAcrossASeek) {
   EXPECT_FALSE(crowd.place_of(2));
 }
 
+TEST(Crowd, DoesNotGlideAcrossATeleportThoughABulletGlides) {
+  Crowd crowd;
+  const auto show = [&](int tick, int walker_x) {
+    const std::vector<proto::Dot> dots = {{.id = 1, .x = walker_x}, {.id = 2, .x = 30 * tick}};
+    crowd.update(dots, 0.1, Passage::Onward, tick * 0.02, 0.02);
+  };
+  for (int tick = 0; tick < 5; ++tick) show(tick, tick);
+  EXPECT_LT(crowd.place_of(1)->x, 0.35);
+  show(5, 40);
+  EXPECT_EQ(crowd.place_of(1)->x, 4);
+  EXPECT_LT(crowd.place_of(2)->x, 13);
+}
+
+TEST(Terrain, ShowsARiverOneCellWideAtAnyZoom) {
+  for (const int pixels : {40, 97, 330}) {
+    Terrain terrain(300, 300, std::vector<std::uint8_t>(90'000), {{kRed}, {kBlue, true, false}});
+    Picture picture(300, pixels);
+    const auto has_blue = [&] {
+      terrain.draw(picture.canvas, picture.camera);
+      const Color* row = picture.canvas.row(pixels / 2);
+      return std::any_of(row, row + pixels, [](Color color) { return color != kRed && color != palette::kVoid; });
+    };
+    for (int y = 0; y < 300; ++y) terrain.set_terrain(217, y, 1);
+    EXPECT_TRUE(has_blue()) << pixels;
+    EXPECT_FALSE(terrain.is_wall(217, 0));
+    for (int y = 0; y < 300; ++y) terrain.set_terrain(217, y, 0);
+    EXPECT_FALSE(has_blue()) << pixels;
+  }
+}
+
 TEST(Terrain, ShowsAWallOneCellThickAtAnyZoom) {
   for (const int pixels : {40, 97, 300, 1100}) {
     Terrain terrain = open_terrain(1000);

@@ -34,5 +34,12 @@ TEST(Journal, CountsRepeatsAndStaysShort) {
   EXPECT_EQ(journal.entries().back().times, 2);
 }
 
+TEST(Words, AListOfNpcsIsCutShort) {
+  const std::vector<std::uint32_t> npcs = {4, 9, 1, 2, 3, 5, 6};
+  EXPECT_EQ(npc_list({}, 0), "nobody");
+  EXPECT_EQ(npc_list(std::span(npcs).first(1), 1), "NPC 4");
+  EXPECT_EQ(npc_list(npcs, 2006), "NPCs 4, 9, 1, 2, 3, 5 and 2,000 more");
+}
+
 }  // namespace
 }  // namespace npcsim::viewer

@@ -1,16 +1,14 @@
 // One try at a TCP connection. Nothing here ever waits, so the window stays alive whatever the network does.
 #pragma once
 
-#include <cstddef>
+#include <asio/io_context.hpp>
+#include <asio/ip/tcp.hpp>
 #include <future>
-#include <memory>
 #include <stdexcept>
 #include <string>
 #include <string_view>
 
 #include "proto/address.hpp"
-
-struct addrinfo;
 
 namespace npcsim::viewer {
 
@@ -36,17 +34,15 @@ class Connection {
   void flush();
 
  private:
-  using Addresses = std::shared_ptr<const addrinfo>;
+  using Endpoints = asio::ip::tcp::resolver::results_type;
 
   bool advance_connecting(double now_seconds);
-  void try_next_address(double now_seconds);
-  void close_socket();
+  void start_connecting(const Endpoints& endpoints);
 
-  std::future<Addresses> lookup_;
-  Addresses addresses_;
-  const addrinfo* next_address_ = nullptr;
-  int socket_ = -1;
-  int last_error_ = 0;
+  std::future<Endpoints> lookup_;
+  asio::io_context context_;
+  asio::ip::tcp::socket socket_{context_};
+  double now_seconds_ = 0;
   double try_until_seconds_ = 0;
   bool connected_ = false;
   std::string outgoing_;

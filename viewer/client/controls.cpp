@@ -69,6 +69,20 @@ void Controls::seek(std::uint32_t tick) {
   session_.ask_latest(std::move(request));
 }
 
+void Controls::ask_to_cancel_seek() {
+  session_.ask(made<proto::Request>([](auto& request) { request.mutable_cancel_seek(); }));
+}
+
+void Controls::cancel_seek() {
+  session_.drop_held_back(proto::Request::kSeek);
+  ask_to_cancel_seek();
+}
+
+void Controls::skip_outdated_seek() {
+  if (!session_.status().has_seeking() || !session_.holds_back(proto::Request::kSeek)) return;
+  if (session_.may_control() && !session_.awaits(proto::Request::kCancelSeek)) ask_to_cancel_seek();
+}
+
 void Controls::set_speed(double speed) {
   session_.ask_latest(made<proto::Request>([&](auto& request) { request.mutable_set_speed()->set_speed(speed); }));
 }
@@ -123,6 +137,14 @@ void Controls::set_wall(int x, int y, bool wall) {
   command.mutable_set_wall()->mutable_cell()->set_x(x);
   command.mutable_set_wall()->mutable_cell()->set_y(y);
   command.mutable_set_wall()->set_wall(wall);
+  change(command);
+}
+
+void Controls::set_terrain(int x, int y, const std::string& terrain) {
+  proto::Command command;
+  command.mutable_set_terrain()->mutable_cell()->set_x(x);
+  command.mutable_set_terrain()->mutable_cell()->set_y(y);
+  command.mutable_set_terrain()->set_terrain(terrain);
   change(command);
 }
 

@@ -24,6 +24,10 @@ class Controls {
   void step(int ticks);
   // Pauses first.
   void seek(std::uint32_t tick);
+  // Stops the server's seek at the tick that it has reached.
+  void cancel_seek();
+  // Cancels a long seek if a later one waits for it, so that scrubbing follows the mouse.
+  void skip_outdated_seek();
   void set_speed(double speed);
 
   void send_event(std::uint32_t npc, const std::string& event, double value);
@@ -34,6 +38,7 @@ class Controls {
   void spawn(const std::string& state, double x, double y);
   void remove(std::uint32_t npc);
   void set_wall(int x, int y, bool wall);
+  void set_terrain(int x, int y, const std::string& terrain);
   void take_over(std::uint32_t npc, bool controlled);
   void steer(std::uint32_t npc, double x, double y);
   void stop(std::uint32_t npc);
@@ -50,6 +55,7 @@ class Controls {
 
  private:
   void pause();
+  void ask_to_cancel_seek();
   void change(const proto::Command& command);
 
   Session& session_;

@@ -113,7 +113,8 @@ void Session::take(const proto::Reply& reply) {
     ask(std::move(next.mapped().request), std::move(next.mapped().on_success));
   }
   if (!reply.error().empty()) {
-    note(Journal::Level::Warning, reply.error());
+    const bool is_cancelled_seek = asked.request.has_seek() && reply.error().find("cancelled") != std::string::npos;
+    if (!is_cancelled_seek) note(Journal::Level::Warning, reply.error());
   } else if (asked.on_success) {
     asked.on_success(reply);
   }

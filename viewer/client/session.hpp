@@ -49,6 +49,9 @@ class Session {
   // While a request of this kind is unanswered, only the latest waits its turn. For dragging.
   void ask_latest(proto::Request request, OnReply on_success = {});
   bool awaits(proto::Request::KindCase kind) const;
+  // Whether `ask_latest` holds one of this kind back.
+  bool holds_back(proto::Request::KindCase kind) const { return waiting_.contains(kind); }
+  void drop_held_back(proto::Request::KindCase kind) { waiting_.erase(kind); }
   bool idle() const { return unanswered_.empty(); }
   // How long the oldest unanswered request has waited.
   double lag_seconds() const { return idle() ? 0 : now_seconds_ - unanswered_.front().sent_seconds; }

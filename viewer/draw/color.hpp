@@ -24,6 +24,7 @@ inline constexpr Color kGrid = 0x1f2633;
 inline constexpr Color kWall = 0x384357;
 inline constexpr Color kWallEdge = 0x505e78;
 inline constexpr Color kHeld = 0x5c4a33;
+inline constexpr Color kLine = 0xd68fb8;
 inline constexpr Color kLamplight = 0xffe9b0;
 
 inline constexpr Color kPanel = 0x14181f;

@@ -2,8 +2,19 @@
 #include "draw/crowd.hpp"
 
 namespace npcsim::viewer {
+namespace {
 
-void Crowd::update(std::span<const proto::Dot> dots, double unit, Passage passage, double now_seconds) {
+// Far faster than walking, and than it went before, so that a bullet still glides.
+bool is_leap(double cells, double pace, double earlier_pace) {
+  constexpr double kShortestCells = 1.5;
+  constexpr double kSlowestPace = 25;
+  return cells > kShortestCells && pace > std::max(kSlowestPace, 4 * earlier_pace);
+}
+
+}  // namespace
+
+void Crowd::update(std::span<const proto::Dot> dots, double unit, Passage passage, double now_seconds,
+                   double simulated_seconds) {
   constexpr double kLongestIntervalSeconds = 0.6;  // anything longer was a pause
   advance(now_seconds);
   earlier_.swap(members_);
@@ -14,10 +25,17 @@ void Crowd::update(std::span<const proto::Dot> dots, double unit, Passage passag
     const Vec to = {dot.x * unit, dot.y * unit};
     while (known != earlier_.end() && known->id < dot.id) ++known;
     Vec from = to;
+    double pace = 0;
     if (known != earlier_.end() && known->id == dot.id) {
       from = passage == Passage::Onward || !moving() ? place(*known) : known->from;
+      pace = known->pace;
+      if (passage == Passage::Onward && simulated_seconds > 0) {
+        const double cells = length(to - known->to);
+        pace = cells / simulated_seconds;
+        if (is_leap(cells, pace, known->pace)) from = to;
+      }
     }
-    members_.push_back({dot.id, dot.state, from, to});
+    members_.push_back({dot.id, dot.state, from, to, pace});
   }
   if (passage != Passage::Onward) return;
   const double interval = now_seconds - started_seconds_;

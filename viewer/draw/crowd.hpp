@@ -1,4 +1,4 @@
-// The NPCs in view. Each glides from where it is shown to where the last snapshot put it, so none ever jumps.
+// The NPCs in view. Each glides from where it is shown to where the last snapshot put it, unless it leapt there.
 #pragma once
 
 #include <cstdint>
@@ -25,10 +25,13 @@ class Crowd {
     std::uint32_t state = 0;
     Vec from;
     Vec to;
+    double pace = 0;  // in cells a simulated second, between its last two snapshots
   };
 
   // `dots` are in id order, and their places times `unit` are in cells.
-  void update(std::span<const proto::Dot> dots, double unit, Passage passage, double now_seconds);
+  // With the `simulated_seconds` since the last snapshot, one that was teleported or picked up does not glide.
+  void update(std::span<const proto::Dot> dots, double unit, Passage passage, double now_seconds,
+              double simulated_seconds = 0);
   void advance(double now_seconds);
   bool moving() const { return progress_ < 1; }
 

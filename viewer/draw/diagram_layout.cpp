@@ -81,6 +81,7 @@ class DiagramLayout {
       }
     };
     reach(nodes_[parent].initial);
+    for (int node = parent + 1; nodes_[parent].rows > 0 && node < count_; ++node) reach(node);
     std::size_t next = 0;
     for (int node = parent + 1; node <= count_; ++node) {
       for (; next < order.size(); ++next) {
@@ -103,6 +104,11 @@ class DiagramLayout {
       for (const auto& [from, to] : links) {
         const int other = from == child ? to : to == child ? from : kNoNode;
         if (other != kNoNode && placed[other]) column_[child] = std::max(column_[child], column_[other] + 2);
+      }
+      if (nodes_[parent].rows > 0 && columns_in(parent) > 0) {
+        const int last = columns_in(parent) - 2;
+        column_[child] =
+            std::max(column_[child], std::ssize(columns_[parent][last]) < nodes_[parent].rows ? last : last + 2);
       }
       placed[child] = true;
       columns_[parent].resize(std::max(columns_in(parent), column_[child] + 2));

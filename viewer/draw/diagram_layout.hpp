@@ -12,6 +12,7 @@ struct Diagram {
     int parent = -1;   // comes before its children; the first node alone has none
     int initial = -1;  // the child to put first
     Vec heading;       // the size of its own text, with margins, which a parent has above its children
+    int rows = 0;      // if above 0, its children stand side by side, at most this many above each other
     Vec corner;        // this and `size` are set by the layout
     Vec size;
   };

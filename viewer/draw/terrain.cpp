@@ -29,8 +29,16 @@ Terrain::Terrain(int width, int height, std::string wall_bits)
   }
 }
 
+Terrain::Terrain(int width, int height, std::vector<std::uint8_t> cells, std::vector<TerrainLook> looks)
+    : bounds_{0, 0, width, height}, tints_(std::in_place, width, height, std::move(cells), std::move(looks)) {}
+
 bool Terrain::is_wall(int x, int y) const {
-  return x >= 0 && y >= 0 && x < bounds_.right && y < bounds_.bottom && bit_at(x, y) != 0;
+  if (x < 0 || y < 0 || x >= bounds_.right || y >= bounds_.bottom) return false;
+  return tints_ ? tints_->look_at(x, y).solid() : bit_at(x, y) != 0;
+}
+
+void Terrain::set_terrain(int x, int y, std::uint8_t terrain) {
+  if (tints_) tints_->set(x, y, terrain);
 }
 
 void Terrain::set_wall(int x, int y, bool wall) {
@@ -65,6 +73,7 @@ void Terrain::draw(Canvas& canvas, const Camera& camera) const {
   canvas.set_clip(map);
   draw_blocks(canvas, camera);
   if (camera.zoom() >= kGridZoom) draw_grid(canvas, camera);
+  if (camera.zoom() >= kReliefZoom) draw_patterns(canvas, camera);
   if (camera.zoom() >= kReliefZoom) draw_relief(canvas, camera);
   canvas.set_clip(view);
 }
@@ -72,7 +81,7 @@ void Terrain::draw(Canvas& canvas, const Camera& camera) const {
 // Uses the finest level whose blocks are a pixel or more, so that no thin wall falls between two pixels.
 void Terrain::draw_blocks(Canvas& canvas, const Camera& camera) const {
   int level = 0;
-  while (level < std::ssize(shares_) && camera.zoom() * (1 << level) < 1) ++level;
+  while (std::max(bounds_.right, bounds_.bottom) >> (level + 1) > 0 && camera.zoom() * (1 << level) < 1) ++level;
   const Box area = canvas.clip();
   const auto block_at = [&](double cell, int cells) { return std::clamp(floor_int(cell), 0, cells - 1) >> level; };
 
@@ -86,6 +95,8 @@ void Terrain::draw_blocks(Canvas& canvas, const Camera& camera) const {
     Color* pixel = canvas.row(y) + area.left;
     if (row == std::exchange(last_row, row)) {
       std::copy_n(pixel - canvas.width(), area.width(), pixel);
+    } else if (tints_) {
+      tints_->paint_row(level, row, columns, pixel);
     } else if (level == 0) {
       const char* bits = &bits_[byte_of(0, row)];
       for (const int x : columns) *pixel++ = kGroundShades[(bits[x >> 3] >> (x & 7) & 1) * kOpaque];
@@ -102,8 +113,27 @@ void Terrain::draw_grid(Canvas& canvas, const Camera& camera) const {
     for (int x = cells.left; x < cells.right; ++x) {
       if (is_wall(x, y)) continue;
       const Box box = camera.to_screen(cell_box(x, y));
-      canvas.fill({box.left, box.top, box.right, box.top + 1}, palette::kGrid);
-      canvas.fill({box.left, box.top, box.left + 1, box.bottom}, palette::kGrid);
+      const Color under = tints_ ? tints_->look_at(x, y).color : palette::kFloor;
+      const Color line = under == palette::kFloor ? palette::kGrid : blend(under, palette::kWhite, 7);
+      canvas.fill({box.left, box.top, box.right, box.top + 1}, line);
+      canvas.fill({box.left, box.top, box.left + 1, box.bottom}, line);
+    }
+  }
+}
+
+// Level strokes on what stops only feet, and upright ones on what stops only sight.
+void Terrain::draw_patterns(Canvas& canvas, const Camera& camera) const {
+  if (!tints_) return;
+  const double thickness = std::max(1, round_int(camera.zoom() / 24));
+  const Box cells = camera.cells_in_view().cut_to(bounds_);
+  for (int y = cells.top; y < cells.bottom; ++y) {
+    for (int x = cells.left; x < cells.right; ++x) {
+      const TerrainLook& look = tints_->look_at(x, y);
+      if (look.stops_feet == look.stops_sight) continue;
+      const Vec size = look.stops_feet ? Vec{camera.zoom() / 4, thickness} : Vec{thickness, camera.zoom() / 4};
+      for (const Vec start : {Vec{0.2, 0.2}, Vec{0.6, 0.6}}) {
+        canvas.fill(box_at(camera.to_screen(cell_box(x, y).corner() + start), size), palette::kWhite, 36);
+      }
     }
   }
 }
@@ -122,7 +152,7 @@ void Terrain::draw_relief(Canvas& canvas, const Camera& camera) const {
       if (!is_wall(x + 1, y)) canvas.fill({right - edge, top, right, bottom}, palette::kWallEdge);
       if (is_wall(x, y + 1)) continue;
       canvas.fill({left, bottom - edge, right, bottom}, palette::kWallEdge);
-      canvas.fill({left, bottom, right, bottom + shadow}, blend(palette::kFloor, palette::kVoid, 150));
+      canvas.fill({left, bottom, right, bottom + shadow}, palette::kVoid, 150);
     }
   }
 }

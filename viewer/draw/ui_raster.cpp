@@ -5,6 +5,8 @@
 
 #include <array>
 
+#include "draw/imgui_versions.hpp"
+
 namespace npcsim::viewer {
 namespace {
 
@@ -32,16 +34,16 @@ bool is_rectangle(const ImDrawVert* vertices, const ImDrawIdx* index) {
          a.pos.y < c.pos.y && a.col == b.col && a.col == c.col && a.col == d.col;
 }
 
-void draw_glyph(Canvas& canvas, const ImDrawVert& first, const ImDrawVert& last, const ImFontAtlas& atlas) {
+void draw_glyph(Canvas& canvas, const ImDrawVert& first, const ImDrawVert& last, const AtlasPixels& atlas) {
   const Box whole = pixels_between(first.pos, last.pos);
-  const int to_atlas_x = round_int(first.uv.x * static_cast<float>(atlas.TexWidth)) - whole.left;
-  const int to_atlas_y = round_int(first.uv.y * static_cast<float>(atlas.TexHeight)) - whole.top;
-  const Box in_atlas = {-to_atlas_x, -to_atlas_y, atlas.TexWidth - to_atlas_x, atlas.TexHeight - to_atlas_y};
+  const int to_atlas_x = round_int(first.uv.x * static_cast<float>(atlas.width)) - whole.left;
+  const int to_atlas_y = round_int(first.uv.y * static_cast<float>(atlas.height)) - whole.top;
+  const Box in_atlas = {-to_atlas_x, -to_atlas_y, atlas.width - to_atlas_x, atlas.height - to_atlas_y};
   const Box area = whole.cut_to(canvas.clip()).cut_to(in_atlas);
   const Color color = color_of(first);
   const unsigned alpha = alpha_of(first) + 1;
   for (int y = area.top; y < area.bottom; ++y) {
-    const unsigned char* ink = atlas.TexPixelsAlpha8 + (y + to_atlas_y) * atlas.TexWidth;
+    const unsigned char* ink = atlas.ink + (y + to_atlas_y) * atlas.width;
     Color* pixels = canvas.row(y);
     for (int x = area.left; x < area.right; ++x) pixels[x] = blend(pixels[x], color, ink[x + to_atlas_x] * alpha >> 8);
   }
@@ -86,7 +88,7 @@ void draw_triangle(Canvas& canvas, std::array<const ImDrawVert*, 3> corners) {
   }
 }
 
-void draw_command(Canvas& canvas, const ImDrawList& list, const ImDrawCmd& command, const ImFontAtlas& atlas) {
+void draw_command(Canvas& canvas, const ImDrawList& list, const ImDrawCmd& command, const AtlasPixels& atlas) {
   canvas.set_clip(pixels_between({command.ClipRect.x, command.ClipRect.y}, {command.ClipRect.z, command.ClipRect.w}));
   const ImDrawVert* vertices = list.VtxBuffer.Data + command.VtxOffset;
   const ImDrawIdx* index = list.IdxBuffer.Data + command.IdxOffset;
@@ -100,8 +102,8 @@ void draw_command(Canvas& canvas, const ImDrawList& list, const ImDrawCmd& comma
       continue;
     }
     const Box box = pixels_between(first.pos, last.pos);
-    if (command.TextureId != atlas.TexID) {
-      canvas.paste(*static_cast<const Canvas*>(command.TextureId), box.left, box.top);
+    if (const Canvas* picture = picture_of(command)) {
+      canvas.paste(*picture, box.left, box.top);
     } else if (first.uv.x == last.uv.x) {
       canvas.fill(box, color_of(first), alpha_of(first));
     } else {
@@ -113,7 +115,14 @@ void draw_command(Canvas& canvas, const ImDrawList& list, const ImDrawCmd& comma
 
 }  // namespace
 
-void draw_ui(Canvas& canvas, const ImDrawData& ui, const ImFontAtlas& atlas) {
+AtlasPixels pixels_of(ImFontAtlas& fonts) {
+  AtlasPixels atlas;
+  fonts.GetTexDataAsAlpha8(&atlas.ink, &atlas.width, &atlas.height);
+  return atlas;
+}
+
+void draw_ui(Canvas& canvas, const ImDrawData& ui, ImFontAtlas& fonts) {
+  const AtlasPixels atlas = pixels_of(fonts);
   for (int list = 0; list < ui.CmdListsCount; ++list) {
     for (const ImDrawCmd& command : ui.CmdLists[list]->CmdBuffer)
       draw_command(canvas, *ui.CmdLists[list], command, atlas);

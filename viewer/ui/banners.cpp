@@ -1,5 +1,8 @@
-// What must not be missed, over the world: a missing server, a halt, a failed reload, and the latest refusal.
+// What must not be missed, over the world: a missing server, a long seek, a halt, a failed reload, and the latest
+// refusal.
 #include <fmt/core.h>
+
+#include <algorithm>
 
 #include "ui/panels.hpp"
 #include "ui/widgets.hpp"
@@ -49,6 +52,22 @@ void waiting_card(const Session& session, const Box& area) {
   });
 }
 
+void seek_card(Workspace& workspace, const Box& area) {
+  const proto::SeekProgress& seeking = workspace.session.status().seeking();
+  const double first = seeking.first_tick();
+  const double share = std::clamp((seeking.tick() - first) / std::max(seeking.target_tick() - first, 1.0), 0.0, 1.0);
+  card("seek", area.center(), {0.5, 0.5}, palette::kBorder, [&] {
+    label("Going to tick " + with_commas(seeking.target_tick()), palette::kText, Face::Strong);
+    ImGui::PushStyleColor(ImGuiCol_PlotHistogram, ink(palette::kAccent));
+    ImGui::ProgressBar(static_cast<float>(share), {px(240), 0}, "");
+    ImGui::PopStyleColor();
+    if (!workspace.session.may_control()) return;
+    ImGui::SameLine();
+    if (button("Cancel")) workspace.controls.cancel_seek();
+    tip("Stay at the tick reached (Esc)");
+  });
+}
+
 void toast(Workspace& workspace, const Box& area) {
   const std::deque<Journal::Entry>& entries = workspace.session.journal().entries();
   if (entries.empty() || workspace.now_seconds > entries.back().seconds + kToastSeconds) return;
@@ -64,6 +83,7 @@ void toast(Workspace& workspace, const Box& area) {
 
 void banners(Workspace& workspace, const Box& area) {
   const Session& session = workspace.session;
+  if (session.status().has_seeking()) return seek_card(workspace, area);
   if (!session.picture().has_scene()) return waiting_card(session, area);
   BannerStack stack(area);
   if (!session.online()) stack.add("offline", palette::kBad, "Reconnecting", session.problem());

@@ -65,9 +65,15 @@ void toggle_breakpoint(Workspace& workspace, std::uint32_t transition, bool sele
   toggle_for(workspace, breakpoint, selected_only);
 }
 
-bool breaks_on(const Workspace& workspace, const proto::State& entered) {
+void toggle_breakpoint_on_leaving(Workspace& workspace, const proto::State& left, bool selected_only) {
+  proto::Breakpoint breakpoint;
+  breakpoint.set_leaves_state(left.name());
+  toggle_for(workspace, breakpoint, selected_only);
+}
+
+bool breaks_on(const Workspace& workspace, const proto::State& state) {
   return any_breakpoint(workspace, [&](const proto::Breakpoint& breakpoint) {
-    return breakpoint.has_enters_state() && breakpoint.enters_state() == entered.name();
+    return breakpoint.enters_state() == state.name() || breakpoint.leaves_state() == state.name();
   });
 }
 

@@ -10,7 +10,9 @@ namespace npcsim::viewer {
 // For any NPC, or with `selected_only` for the selected one, if there is one.
 void toggle_breakpoint(Workspace& workspace, const proto::State& entered, bool selected_only);
 void toggle_breakpoint(Workspace& workspace, std::uint32_t transition, bool selected_only);
-bool breaks_on(const Workspace& workspace, const proto::State& entered);
+void toggle_breakpoint_on_leaving(Workspace& workspace, const proto::State& left, bool selected_only);
+// On entering or leaving it.
+bool breaks_on(const Workspace& workspace, const proto::State& state);
 bool breaks_on(const Workspace& workspace, std::uint32_t transition);
 
 class BreakpointsPanel {

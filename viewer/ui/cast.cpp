@@ -30,10 +30,25 @@ std::vector<Cast::Row> rows_of(const proto::Scene& scene) {
   return rows;
 }
 
+std::vector<double> shares_of(const proto::Scene& scene) {
+  std::vector<int> children(scene.states_size());
+  for (const proto::State& state : scene.states()) {
+    if (state.has_parent()) ++children[state.parent()];
+  }
+  std::vector<double> shares;
+  shares.reserve(children.size());
+  for (const proto::State& state : scene.states()) {
+    const bool is_region = state.has_parent() && scene.states(state.parent()).parallel();
+    shares.push_back((state.has_parent() ? shares[state.parent()] : 1) / (is_region ? children[state.parent()] : 1));
+  }
+  return shares;
+}
+
 }  // namespace
 
 void Cast::learn(const proto::Scene& scene) {
   rows_ = rows_of(scene);
+  shares_ = shares_of(scene);
   looks_.assign(scene.states_size(), {});
   int innermost = 0;
   for (const Row& row : rows_) {

@@ -30,6 +30,8 @@ class Cast {
   std::span<const Look> looks() const { return looks_; }
   // Each state, followed by those inside it.
   std::span<const Row> rows() const { return rows_; }
+  // How much of an NPC is in that state, if parallel regions divide it evenly.
+  double share(std::uint32_t state) const { return shares_[state]; }
   std::uint64_t npcs() const { return npcs_; }
   // Rises when the states, or which are hidden, change.
   std::uint64_t version() const { return version_; }
@@ -37,6 +39,7 @@ class Cast {
  private:
   std::vector<Look> looks_;
   std::vector<Row> rows_;
+  std::vector<double> shares_;
   std::set<std::string> hidden_;
   std::uint64_t npcs_ = 0;
   std::uint64_t version_ = 0;

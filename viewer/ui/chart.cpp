@@ -28,12 +28,25 @@ int metrics_shown(const proto::Chart& chart) {
   return chart.ticks().empty() ? 0 : std::min<int>(chart.metrics_size(), kMetricColors.size());
 }
 
-std::string metric_text(const proto::Chart::Metric& metric, int sample) {
-  const double value = metric.values(sample);
-  const std::string name = abridged(metric.name(), 24);
+constexpr std::size_t kLongestMetricName = 24;
+
+std::string metric_text(const std::string& full_name, double value) {
+  const std::string name = abridged(full_name, kLongestMetricName);
   if (std::isnan(value)) return name + " –";
   const bool count = value >= 0 && value < 1e15 && value == std::floor(value);
   return count ? name + " " + with_commas(static_cast<std::uint64_t>(value)) : fmt::format("{} {:.2f}", name, value);
+}
+
+// The chart has only some ticks, and the summary is exact. While a large world runs, though, summaries are rarer.
+std::string present_metric_text(const Workspace& workspace, const proto::Chart::Metric& metric) {
+  if (workspace.session.status().paused()) {
+    for (const proto::NamedValue& exact : workspace.summary.metrics()) {
+      if (exact.name() != metric.name()) continue;
+      if (exact.value().has_number()) return metric_text(exact.name(), exact.value().number());
+      return abridged(exact.name(), kLongestMetricName) + " " + printable(abridged(exact.text(), kLongestMetricName));
+    }
+  }
+  return metric_text(metric.name(), metric.values(sample_at(workspace.chart, workspace.session.snapshot().tick())));
 }
 
 }  // namespace
@@ -46,7 +59,7 @@ double TimeAxis::tick_at(double x) const {
   return first_tick + std::clamp((x - box.left) / box.width(), 0.0, 1.0) * (last_tick - first_tick);
 }
 
-void Chart::draw(const Workspace& workspace, const TimeAxis& axis) {
+void ChartFigure::draw(const Workspace& workspace, const TimeAxis& axis) {
   const std::uint64_t version = workspace.chart_version + workspace.stage.cast().version();
   if (axis != painted_axis_ || version != painted_version_) {
     painted_axis_ = axis;
@@ -60,16 +73,19 @@ void Chart::draw(const Workspace& workspace, const TimeAxis& axis) {
   draw_picture(picture_, axis.box.corner());
 }
 
-void Chart::paint_states(const Workspace& workspace, const TimeAxis& axis) {
+void ChartFigure::paint_states(const Workspace& workspace, const TimeAxis& axis) {
   const proto::Chart& chart = workspace.chart;
   std::vector<const proto::Chart::Counts*> shown;
   for (const proto::Chart::Counts& counts : chart.states()) {
     if (!workspace.look(counts.state()).hidden) shown.push_back(&counts);
   }
+  const auto band = [&](const proto::Chart::Counts* counts, int sample) {
+    return counts->values(sample) * workspace.stage.cast().share(counts->state());
+  };
   double most = 1;
   for (int sample = sample_at(chart, axis.first_tick); sample < chart.ticks_size(); ++sample) {
     double total = 0;
-    for (const proto::Chart::Counts* counts : shown) total += counts->values(sample);
+    for (const proto::Chart::Counts* counts : shown) total += band(counts, sample);
     most = std::max(most, total);
   }
   const int width = picture_.width();
@@ -78,7 +94,7 @@ void Chart::paint_states(const Workspace& workspace, const TimeAxis& axis) {
     while (right < width && sample_at(chart, axis.tick_at(right + 0.5)) == sample) ++right;
     double floor = picture_.height();
     for (const proto::Chart::Counts* counts : shown) {
-      const double top = floor - counts->values(sample) / most * picture_.height();
+      const double top = floor - band(counts, sample) / most * picture_.height();
       const Look& look = workspace.look(counts->state());
       // Neighbours often share a colour, so every second one is lighter.
       picture_.fill({left, round_int(top), right, round_int(floor)},
@@ -88,7 +104,7 @@ void Chart::paint_states(const Workspace& workspace, const TimeAxis& axis) {
   }
 }
 
-void Chart::paint_metrics(const proto::Chart& chart, const TimeAxis& axis) {
+void ChartFigure::paint_metrics(const proto::Chart& chart, const TimeAxis& axis) {
   for (int index = 0; index < metrics_shown(chart); ++index) {
     const auto& values = chart.metrics(index).values();
     const int first = sample_at(chart, axis.first_tick);
@@ -113,9 +129,10 @@ void Chart::paint_metrics(const proto::Chart& chart, const TimeAxis& axis) {
   }
 }
 
-void metric_labels(const proto::Chart& chart, std::uint32_t tick, Vec pen) {
+void metric_labels(const Workspace& workspace, Vec pen) {
+  const proto::Chart& chart = workspace.chart;
   for (int index = 0; index < metrics_shown(chart); ++index) {
-    const std::string text = "— " + metric_text(chart.metrics(index), sample_at(chart, tick));
+    const std::string text = "— " + present_metric_text(workspace, chart.metrics(index));
     draw_text(pen, text, ink(kMetricColors[index]), Face::Small);
     pen.x += text_size(text, Face::Small).x + px(14);
   }
@@ -136,7 +153,7 @@ void chart_tip(const Workspace& workspace, std::uint32_t tick) {
                   workspace.scene().states(counts.state()).name() + "  " + with_commas(counts.values(sample)));
     }
     for (int index = 0; index < std::min(chart.metrics_size(), kMostLines); ++index) {
-      label(metric_text(chart.metrics(index), sample),
+      label(metric_text(chart.metrics(index).name(), chart.metrics(index).values(sample)),
             index < metrics_shown(chart) ? kMetricColors[index] : palette::kDim);
     }
   }

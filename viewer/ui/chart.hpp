@@ -19,7 +19,7 @@ struct TimeAxis {
   friend bool operator==(const TimeAxis&, const TimeAxis&) = default;
 };
 
-class Chart {
+class ChartFigure {
  public:
   void draw(const Workspace& workspace, const TimeAxis& axis);
 
@@ -32,8 +32,8 @@ class Chart {
   std::uint64_t painted_version_ = 0;
 };
 
-// The metrics' names in their colours, with their values at a tick. They make a row from `pen`.
-void metric_labels(const proto::Chart& chart, std::uint32_t tick, Vec pen);
+// The metrics' names in their colours, with their present values. They make a row from `pen`.
+void metric_labels(const Workspace& workspace, Vec pen);
 // The tick, and the states and metrics there.
 void chart_tip(const Workspace& workspace, std::uint32_t tick);
 

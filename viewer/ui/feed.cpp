@@ -12,6 +12,7 @@ constexpr double kSummaryNpcsASecond = 100'000;  // a summary costs the server a
 constexpr float kSnapshotsASecond = 30;
 constexpr int kPixelsABin = 2;
 constexpr std::uint32_t kMinimapBins = 128;
+constexpr std::uint32_t kMostEmitted = 200;
 
 // The area asked for has a margin, and stays while it will do, so that a small move of the camera needs no new View.
 Box area_to_watch(const Camera& camera, const Box& map, const Box& watched) {
@@ -37,6 +38,7 @@ proto::View view_of(const Workspace& workspace, const Box& area) {
   view.set_minimap_bins(kMinimapBins);
   view.set_routes(workspace.overlays.routes);
   view.set_taken(workspace.overlays.events);
+  view.set_max_emitted(workspace.overlays.events ? kMostEmitted : 0);
   if (workspace.selected) {
     view.mutable_inspect()->set_npc(*workspace.selected);
     view.mutable_inspect()->set_sight_radius(workspace.overlays.sight ? workspace.sight_radius : 0);

@@ -32,7 +32,7 @@ void help_on_looking() {
   help_section("INSPECT", {{"Click", "Select an NPC"},
                            {"/", "Find by id or selector"},
                            {"F", "Follow it"},
-                           {"Esc", "Drop the tool or the selection"}});
+                           {"Esc", "Drop the seek, tool or selection"}});
   help_section("WINDOW", {{"?,  F1", "This help"}, {"Ctrl+Q", "Quit"}});
 }
 
@@ -47,7 +47,8 @@ void help_on_changing() {
                         {"Arrows, WASD", "Steer it"},
                         {"Right click", "Send it there"},
                         {"1 to 9", "Send it an event"},
-                        {"X,  N", "Draw walls, spawn NPCs"},
+                        {"X,  G", "Draw walls, paint terrain"},
+                        {"N", "Spawn NPCs"},
                         {"Delete", "Remove the NPC"}});
 }
 

@@ -22,6 +22,14 @@ void fact(std::string_view name, std::string_view value) {
   label_at_right(value, palette::kText, Face::Small);
 }
 
+void active_states(const Workspace& workspace, const proto::Inspection& npc) {
+  for (int region = 0; region < std::min(npc.states_size(), kMostRows); ++region) {
+    const proto::State& state = workspace.scene().states(npc.states(region));
+    state_label(workspace.look(npc.states(region)), state.name());
+    tip(describe(workspace.scene(), state));
+  }
+}
+
 void npc_buttons(Workspace& workspace, const proto::Inspection& npc) {
   toggle("Follow", workspace.following, "Keep the camera on it (F)");
   ImGui::BeginDisabled(!workspace.session.may_control());
@@ -76,7 +84,7 @@ void variables(Workspace& workspace, const proto::Inspection& npc) {
     const proto::NamedValue& variable = npc.variables(index);
     ImGui::PushID(index);
     row_name(variable.name());
-    if (const auto text = value_editor(variable.text()))
+    if (const auto text = value_editor(workspace.scene(), variable))
       workspace.controls.set_variable(npc.npc(), variable.name(), *text);
     ImGui::PopID();
   }
@@ -108,10 +116,13 @@ void transition_row(Workspace& workspace, const proto::Taken& taken, bool latest
       "Click to go to that tick.");
   const Look& look = workspace.look(taken.to_state());
   draw_shape(*ImGui::GetWindowDrawList(), corner + Vec{px(6), px(8)}, look.shape, ink(look.color));
-  draw_text(corner + Vec{px(18), 0},
-            fmt::format("{} → {}", name_in_machine(scene.states(taken.from_state())),
-                        name_in_machine(scene.states(taken.to_state()))),
-            ink(latest ? palette::kLit : palette::kText));
+  const proto::State& from = scene.states(taken.from_state());
+  const proto::State& to = scene.states(taken.to_state());
+  std::string title = fmt::format("{} → {}", name_in_machine(from), name_in_machine(to));
+  if (text_size(title, Face::Body).x > ImGui::GetContentRegionAvail().x - px(18)) {
+    title = fmt::format("{} → {}", own_name(from), own_name(to));
+  }
+  draw_text(corner + Vec{px(18), 0}, title, ink(latest ? palette::kLit : palette::kText));
   const std::string sender =
       taken.has_sender() && taken.sender() != taken.npc() ? fmt::format(" from NPC {}", taken.sender()) : "";
   draw_text(corner + Vec{px(18), px(17)},
@@ -150,8 +161,7 @@ void InspectorPanel::show(Workspace& workspace) {
     height_ = 0;
   }
   if (npc.controlled()) label_at_right("controlled", palette::kGood, Face::Small);
-  state_label(workspace.look(npc.state()), workspace.scene().states(npc.state()).name());
-  tip(workspace.scene().states(npc.state()).source());
+  active_states(workspace, npc);
   label(whereabouts(npc), palette::kDim, Face::Small);
   npc_buttons(workspace, npc);
   last_transitions(workspace, npc);

@@ -3,7 +3,7 @@
 
 #include <cctype>
 
-#include "ui/key_codes.hpp"
+#include "draw/imgui_versions.hpp"
 #include "ui/theme.hpp"
 #include "ui/timeline_panel.hpp"
 
@@ -49,6 +49,7 @@ void obey_letter(Workspace& workspace, int letter) {
     case 'm': return switch_to(workspace.drawer, Drawer::Machine, Drawer::Closed);
     case 'l': return switch_to(workspace.drawer, Drawer::Log, Drawer::Closed);
     case 'x': return switch_to(workspace.tool, Tool::Walls, Tool::Select);
+    case 'g': return switch_to(workspace.tool, Tool::Terrain, Tool::Select);
     case 'n': return switch_to(workspace.tool, Tool::Spawn, Tool::Select);
     case 't': return workspace.toggle_take_over();
     case '/': workspace.prompt = Prompt::Find; return;
@@ -63,6 +64,8 @@ void obey_letter(Workspace& workspace, int letter) {
 void back_out(Workspace& workspace) {
   if (workspace.help_shown) {
     workspace.help_shown = false;
+  } else if (workspace.session.status().has_seeking() && workspace.session.may_control()) {
+    workspace.controls.cancel_seek();
   } else if (workspace.tool != Tool::Select) {
     workspace.tool = Tool::Select;
   } else {
@@ -71,7 +74,7 @@ void back_out(Workspace& workspace) {
 }
 
 Vec held_direction() {
-  const auto held = [](int arrow, int letter) {
+  const auto held = [](ImGuiKey arrow, ImGuiKey letter) {
     return ImGui::IsKeyDown(arrow) || (ImGui::IsKeyDown(letter) && !ImGui::GetIO().KeyCtrl) ? 1.0 : 0.0;
   };
   return {held(ImGuiKey_RightArrow, kKeyEast) - held(ImGuiKey_LeftArrow, kKeyWest),
@@ -79,10 +82,13 @@ Vec held_direction() {
 }
 
 // The farthest open cell, a few steps that way. Against a wall, a diagonal slides along it.
-std::optional<Vec> goal_toward(const proto::Picture& picture, Vec from, Vec direction) {
+std::optional<Vec> goal_toward(const Workspace& workspace, Vec from, Vec direction) {
   constexpr int kStepsAhead = 3;
   const auto open = [&](Vec place) {
-    return picture.ground(floor_int(place.x), floor_int(place.y)) == proto::Ground::Open;
+    const int x = floor_int(place.x);
+    const int y = floor_int(place.y);
+    return workspace.stage.terrain().bounds().contains(place) && workspace.terrain_at(x, y).walk() &&
+           workspace.session.picture().ground(x, y) != proto::Ground::Held;
   };
   for (const Vec step : {direction, Vec{direction.x, 0}, Vec{0, direction.y}}) {
     Vec goal = from;
@@ -121,7 +127,7 @@ void Keys::steer(Workspace& workspace, Vec direction) {
   steered_ = direction;
   next_steer_seconds_ = workspace.now_seconds + kSteerSeconds;
   const proto::Inspection& npc = *workspace.inspection();
-  if (const auto goal = goal_toward(workspace.session.picture(), {npc.position().x(), npc.position().y()}, direction)) {
+  if (const auto goal = goal_toward(workspace, {npc.position().x(), npc.position().y()}, direction)) {
     workspace.controls.steer(npc.npc(), goal->x, goal->y);
   } else {
     workspace.controls.stop(npc.npc());

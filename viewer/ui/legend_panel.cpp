@@ -30,6 +30,12 @@ void draw_legend_row(const Workspace& workspace, const Cast::Row& row, Vec corne
   const double count_left = corner.x + size.x - px(4) - text_size(count, face).x;
   list.PushClipRect(im(corner), im({count_left - px(4), corner.y + size.y}), true);
   draw_text(pen, own_name(state), color, face);
+  const proto::Machine& machine = workspace.scene().machines(state.machine());
+  std::string remark =
+      row.depth == 0 && machine.has_extends() ? "extends " + workspace.scene().machines(machine.extends()).name() : "";
+  if (state.parallel()) remark += remark.empty() ? "parallel" : ", parallel";
+  draw_text(pen + Vec{text_size(own_name(state), face).x + px(6), px(2)}, remark, ink(palette::kFaint, alpha),
+            Face::Small);
   list.PopClipRect();
   draw_text({count_left, pen.y}, count, color, face);
   if (breaks_on(workspace, state)) draw_breakpoint_dot({corner.x - px(2), corner.y + size.y / 2});
@@ -40,6 +46,7 @@ void state_menu(Workspace& workspace, const proto::State& state) {
   if (ImGui::MenuItem("Go to an NPC in it")) workspace.find(state.name());
   ImGui::BeginDisabled(!workspace.session.may_control());
   if (ImGui::MenuItem("Break when any NPC enters it")) toggle_breakpoint(workspace, state, false);
+  if (ImGui::MenuItem("Break when any NPC leaves it")) toggle_breakpoint_on_leaving(workspace, state, false);
   if (ImGui::MenuItem("Spawn NPCs in it")) {
     workspace.tool = Tool::Spawn;
     workspace.spawn_state = state.name();
@@ -63,7 +70,8 @@ void legend_row(Workspace& workspace, const Cast::Row& row) {
   if (ImGui::IsItemHovered()) {
     ImGui::GetWindowDrawList()->AddRectFilled(im(corner), im(corner + size), ink(palette::kRaised), px(3));
   }
-  tip(state.name() + "\nClick to hide or show. Right-click for more.");
+  tip(state.name() + (state.region() > 0 ? "\nThe map draws an NPC by its first region, not by this one." : "") +
+      "\nClick to hide or show. Right-click for more.");
   if (ImGui::BeginPopupContextItem()) {
     state_menu(workspace, state);
     ImGui::EndPopup();

@@ -40,10 +40,10 @@ bool add_with_ancestors(const proto::Scene& scene, std::uint32_t state, std::set
 }
 
 // The whole machine, or with `near_only` the transitions into and out of `focus`.
-Excerpt excerpt_of(const proto::Scene& scene, std::uint32_t focus, bool near_only) {
-  const std::uint32_t machine = scene.states(focus).machine();
-  Excerpt excerpt = {.states = {root_of(scene, focus)}, .partial = near_only};
-  add_with_ancestors(scene, focus, excerpt.states);
+Excerpt excerpt_of(const proto::Scene& scene, std::span<const std::uint32_t> focus, bool near_only) {
+  const std::uint32_t machine = scene.states(focus[0]).machine();
+  Excerpt excerpt = {.states = {root_of(scene, focus[0])}, .partial = near_only};
+  for (const std::uint32_t state : focus) add_with_ancestors(scene, state, excerpt.states);
   const std::set<std::uint32_t> lineage = excerpt.states;
   for (int state = 0; state < scene.states_size() && !excerpt.partial; ++state) {
     if (scene.states(state).machine() == machine) excerpt.partial = !add_with_ancestors(scene, state, excerpt.states);
@@ -51,7 +51,9 @@ Excerpt excerpt_of(const proto::Scene& scene, std::uint32_t focus, bool near_onl
   for (int number = 0; number < scene.transitions_size(); ++number) {
     const proto::Transition& transition = scene.transitions(number);
     if (scene.states(transition.from_state()).machine() != machine) continue;
-    if (near_only && !lineage.contains(transition.from_state()) && target_of(transition) != focus) continue;
+    if (near_only && !lineage.contains(transition.from_state()) &&
+        std::ranges::count(focus, target_of(transition)) == 0)
+      continue;
     if (excerpt.transitions.size() < kMostArrows &&
         add_with_ancestors(scene, transition.from_state(), excerpt.states) &&
         add_with_ancestors(scene, target_of(transition), excerpt.states)) {
@@ -66,9 +68,12 @@ Excerpt excerpt_of(const proto::Scene& scene, std::uint32_t focus, bool near_onl
 MachineFigure::Caption caption_of(const proto::Scene& scene, std::uint32_t number, Face face) {
   const proto::Transition& transition = scene.transitions(number);
   const std::string trigger = abridged(trigger_of(transition), 28);
-  if (transition.guard().empty()) return {number, trigger};
-  const std::string guard = "[" + abridged(transition.guard(), face == Face::Tiny ? 14 : 24) + "]";
-  return {number, transition.trigger() == proto::Transition::NEXT ? guard : trigger + " " + guard};
+  const std::size_t letters = face == Face::Tiny ? 14 : 24;
+  std::string terms = transition.guard().empty() ? "" : "[" + abridged(transition.guard(), letters) + "]";
+  if (!transition.score().empty())
+    terms += (terms.empty() ? "score " : " score ") + abridged(transition.score(), letters);
+  if (terms.empty()) return {number, trigger};
+  return {number, transition.trigger() == proto::Transition::NEXT ? terms : trigger + " " + terms};
 }
 
 void add_transitions(const proto::Scene& scene, const Excerpt& excerpt, const std::map<std::uint32_t, int>& nodes,
@@ -102,11 +107,12 @@ Vec size_of(const std::vector<MachineFigure::Caption>& captions, const MachineFi
 
 }  // namespace
 
-MachineFigure make_figure(const proto::Scene& scene, std::uint32_t focus, Face face, const std::string& widest_count) {
+MachineFigure make_figure(const proto::Scene& scene, std::span<const std::uint32_t> focus, Face face, int region_rows,
+                          const std::string& widest_count) {
   Excerpt excerpt = excerpt_of(scene, focus, false);
   if (excerpt.partial) excerpt = excerpt_of(scene, focus, true);
   MachineFigure figure = {.face = face,
-                          .line_height = font(face)->FontSize + px(1),
+                          .line_height = font_size(face) + px(1),
                           .states = {excerpt.states.begin(), excerpt.states.end()},
                           .partial = excerpt.partial};
   std::map<std::uint32_t, int> nodes;
@@ -118,11 +124,13 @@ MachineFigure make_figure(const proto::Scene& scene, std::uint32_t focus, Face f
   for (const auto& [number, node] : nodes) {
     const proto::State& state = scene.states(number);
     const Vec captions = size_of(figure.node_captions[node], figure);
-    const double title = text_size(own_name(state), face).x + text_size(widest_count, face).x + 1.7 * line;
+    const double title = text_size(own_name(state), face).x + text_size(widest_count, face).x + 1.7 * line +
+                         (state.parallel() ? text_size("parallel", face).x : 0);
     figure.diagram.nodes.push_back(
         {.parent = state.has_parent() ? nodes.at(state.parent()) : -1,
          .initial = state.has_initial() && nodes.contains(state.initial()) ? nodes.at(state.initial()) : -1,
-         .heading = {std::max(title, captions.x) + line, captions.y + 2 * line}});
+         .heading = {std::max(title, captions.x) + line, captions.y + 2 * line},
+         .rows = state.parallel() ? region_rows : 0});
   }
   for (std::size_t arrow = 0; arrow < figure.arrow_captions.size(); ++arrow) {
     figure.diagram.arrows[arrow].label_size = size_of(figure.arrow_captions[arrow], figure) + Vec{0, px(1)};

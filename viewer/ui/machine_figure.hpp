@@ -1,6 +1,7 @@
 // One machine as boxes, arrows and captions, laid out for a size of text.
 #pragma once
 
+#include <span>
 #include <string>
 #include <vector>
 
@@ -22,10 +23,12 @@ struct MachineFigure {
   std::vector<std::uint32_t> states;                // by node
   std::vector<std::vector<Caption>> node_captions;  // the transitions that lead to no other state
   std::vector<std::vector<Caption>> arrow_captions;
-  bool partial = false;  // the machine is too large, so this shows only what is next to the state in focus
+  bool partial = false;  // the machine is too large, so this shows only what is next to the states in focus
 };
 
-// Of the machine that `focus` belongs to, with room in each box for a count as long as `widest_count`.
-MachineFigure make_figure(const proto::Scene& scene, std::uint32_t focus, Face face, const std::string& widest_count);
+// Of the machine that the states in `focus` belong to, with room in each box for a count as long as `widest_count`.
+// Parallel regions stand in up to `region_rows` rows.
+MachineFigure make_figure(const proto::Scene& scene, std::span<const std::uint32_t> focus, Face face, int region_rows,
+                          const std::string& widest_count);
 
 }  // namespace npcsim::viewer

@@ -1,6 +1,7 @@
 // Drawing a machine's figure, and setting breakpoints on it.
 #include "ui/machine_panel.hpp"
 
+#include <set>
 #include <utility>
 
 #include "ui/breakpoints_panel.hpp"
@@ -19,9 +20,14 @@ class FigurePainter {
       : workspace_(workspace), figure_(figure), origin_(origin), list_(*ImGui::GetWindowDrawList()) {
     const proto::Inspection* npc = workspace.inspection();
     if (npc == nullptr) return;
-    active_state_ = npc->state();
-    if (!npc->taken().empty() && npc->taken().rbegin()->has_transition())
-      last_taken_ = npc->taken().rbegin()->transition();
+    active_states_.assign(npc->states().begin(), npc->states().end());
+    // Several regions may have answered one event, and the last transition of each is lit.
+    std::set<std::uint32_t> regions;
+    for (auto taken = npc->taken().rbegin(); taken != npc->taken().rend(); ++taken) {
+      if (taken->tick() != npc->taken().rbegin()->tick()) break;
+      const bool is_last = regions.insert(workspace.scene().states(taken->to_state()).region()).second;
+      if (is_last && taken->has_transition()) last_taken_.insert(taken->transition());
+    }
   }
 
   void paint() {
@@ -38,7 +44,7 @@ class FigurePainter {
 
   bool is_lit(const Captions& captions) const {
     return std::any_of(captions.begin(), captions.end(),
-                       [&](const auto& caption) { return caption.transition == last_taken_; });
+                       [&](const auto& caption) { return last_taken_.contains(caption.transition); });
   }
 
   // Makes a part of the figure clickable. A drag that starts on it scrolls instead.
@@ -61,12 +67,20 @@ class FigurePainter {
                             figure_.node_captions[index].empty() && !state.has_initial() ? box.size().y : 1.5 * line};
     if (clickable("state", number, box.corner(), title_room))
       toggle_breakpoint(workspace_, state, ImGui::GetIO().KeyShift);
-    tip(state.name() + "\n" + state.source() + kBreakHint);
+    if (ImGui::IsItemClicked(ImGuiMouseButton_Right))
+      toggle_breakpoint_on_leaving(workspace_, state, ImGui::GetIO().KeyShift);
+    if (ImGui::IsItemHovered())
+      tip(describe(workspace_.scene(), state) + kBreakHint + " Right-click to break on leaving it.");
 
-    const bool active = active_state_ && is_within(workspace_.scene(), *active_state_, number);
+    const bool active = std::ranges::any_of(
+        active_states_, [&](std::uint32_t innermost) { return is_within(workspace_.scene(), innermost, number); });
     const bool frame = index == 0 && state.has_initial();
-    paint_box(box, frame ? palette::kFaint : look.color, !state.has_initial(), active && !frame,
-              ImGui::IsItemHovered());
+    if (state.has_initial() && state.has_parent() && workspace_.scene().states(state.parent()).parallel()) {
+      paint_region(box, active, ImGui::IsItemHovered());
+    } else {
+      paint_box(box, frame ? palette::kFaint : look.color, !state.has_initial(), active && !frame,
+                ImGui::IsItemHovered());
+    }
     Vec pen = box.corner() + Vec{line / 2, title_room.y == box.size().y ? (box.height() - line) / 2 : line / 2};
     const std::string count = with_commas(look.population);
     const Vec count_corner = {box.right - line / 2 - text_size(count, figure_.face).x, pen.y};
@@ -78,6 +92,10 @@ class FigurePainter {
     const Vec after_name = pen + Vec{text_size(own_name(state), figure_.face).x + line / 2, 0};
     draw_text(state.has_initial() ? after_name : count_corner, count,
               ink(look.population > 0 ? palette::kText : palette::kFaint), figure_.face);
+    if (state.parallel()) {
+      draw_text(after_name + Vec{text_size(count, figure_.face).x + line / 2, 0}, "parallel", ink(palette::kFaint),
+                figure_.face);
+    }
     paint_captions(figure_.node_captions[index], box.corner() + Vec{line / 2, 1.6 * line});
     if (breaks_on(workspace_, state)) draw_breakpoint_dot(box.corner() + Vec{px(1), px(1)});
   }
@@ -90,6 +108,23 @@ class FigurePainter {
     list_.AddRect(im(box.corner()), end, edge, px(7), 0, px(active && innermost ? 2 : 1));
   }
 
+  // Dashed, as statecharts draw the borders between regions.
+  void paint_region(const Box& box, bool active, bool hovered) {
+    const ImU32 edge = active ? ink(palette::kLit, 130) : ink(palette::kDim, 130);
+    const int dash = round_int(px(5));
+    const int thickness = round_int(px(1));
+    const auto fill = [&](const Box& part, ImU32 color) {
+      list_.AddRectFilled(im(part.corner()), im(part.corner() + part.size()), color);
+    };
+    if (hovered) fill(box, ink(palette::kWhite, 10));
+    for (int x = box.left; x < box.right; x += 2 * dash) {
+      for (const int y : {box.top, box.bottom - thickness}) fill(Box{x, y, x + dash, y + thickness}.cut_to(box), edge);
+    }
+    for (int y = box.top; y < box.bottom; y += 2 * dash) {
+      for (const int x : {box.left, box.right - thickness}) fill(Box{x, y, x + thickness, y + dash}.cut_to(box), edge);
+    }
+  }
+
   void paint_captions(const Captions& captions, Vec corner) {
     for (const auto& [transition, text] : captions) {
       if (clickable("transition", transition, corner, {text_size(text, figure_.face).x, figure_.line_height})) {
@@ -97,9 +132,9 @@ class FigurePainter {
       }
       if (ImGui::IsItemHovered())
         tip(describe(workspace_.scene(), workspace_.scene().transitions(transition)) + kBreakHint);
-      const Color color = transition == last_taken_ ? palette::kLit
-                          : ImGui::IsItemHovered()  ? palette::kText
-                                                    : palette::kDim;
+      const Color color = last_taken_.contains(transition) ? palette::kLit
+                          : ImGui::IsItemHovered()         ? palette::kText
+                                                           : palette::kDim;
       draw_text(corner, text, ink(color), figure_.face);
       if (breaks_on(workspace_, transition)) draw_breakpoint_dot(corner + Vec{-px(6), figure_.line_height / 2});
       corner.y += figure_.line_height;
@@ -135,8 +170,8 @@ class FigurePainter {
   const MachineFigure& figure_;
   Vec origin_;
   ImDrawList& list_;
-  std::optional<std::uint32_t> active_state_;
-  std::optional<std::uint32_t> last_taken_;
+  std::vector<std::uint32_t> active_states_;
+  std::set<std::uint32_t> last_taken_;
 };
 
 }  // namespace
@@ -194,28 +229,45 @@ void MachinePanel::show(Workspace& workspace) {
   }
 }
 
-// Uses the largest text with which the figure fits, or else the smallest.
+// Uses the largest text with which the figure fits, or else the layout that needs least scrolling.
 void MachinePanel::prepare(const Workspace& workspace, Vec room) {
   const proto::Scene& scene = workspace.scene();
   const std::uint32_t root = scene.machines(machine_).root();
   const proto::Inspection* npc = workspace.inspection();
-  std::uint32_t focus = scene.states(root).has_initial() ? scene.states(root).initial() : root;
-  if (figure_.partial && npc != nullptr && scene.states(npc->state()).machine() == machine_) focus = npc->state();
+  std::vector<std::uint32_t> focus = {scene.states(root).has_initial() ? scene.states(root).initial() : root};
+  if (figure_.partial && npc != nullptr && scene.states(npc->state()).machine() == machine_) {
+    focus.assign(npc->states().begin(), npc->states().end());
+  }
   const Recipe recipe = {workspace.stage.scene_version(), focus, with_commas(workspace.look(root).population).size(),
                          room, ui_scale()};
   if (std::exchange(recipe_, recipe) == recipe) return;
-  shown_state_.reset();
+  shown_states_.clear();
+  const auto overflow_of = [&](const MachineFigure& figure) {
+    const Vec size = figure.diagram.nodes.front().size;
+    return std::max(size.x / room.x, 1.0) * std::max(size.y / room.y, 1.0);
+  };
   for (const Face face : {Face::Body, Face::Small, Face::Tiny}) {
-    figure_ = make_figure(scene, focus, face, std::string(recipe.count_digits, '0'));
-    const Vec size = figure_.diagram.nodes.front().size;
-    if (size.x <= room.x && size.y <= room.y) return;
+    const std::string widest_count(recipe.count_digits, '0');
+    figure_ = make_figure(scene, focus, face, 1, widest_count);
+    const bool has_regions = std::ranges::any_of(figure_.diagram.nodes, [](const auto& node) { return node.rows > 0; });
+    for (const int rows : {2, 4}) {
+      if (!has_regions || overflow_of(figure_) <= 1) break;
+      MachineFigure stacked = make_figure(scene, focus, face, rows, widest_count);
+      if (overflow_of(stacked) < overflow_of(figure_)) figure_ = std::move(stacked);
+    }
+    if (overflow_of(figure_) <= 1) return;
   }
 }
 
+// Of several regions, it follows the first that has changed.
 void MachinePanel::keep_active_state_in_sight(const Workspace& workspace, Vec room) {
   const proto::Inspection* npc = workspace.inspection();
-  if (npc == nullptr || std::exchange(shown_state_, npc->state()) == npc->state()) return;
-  const auto found = std::find(figure_.states.begin(), figure_.states.end(), npc->state());
+  if (npc == nullptr) return;
+  const std::vector<std::uint32_t> before = std::exchange(shown_states_, {npc->states().begin(), npc->states().end()});
+  const auto entered =
+      std::ranges::find_if(shown_states_, [&](std::uint32_t state) { return std::ranges::count(before, state) == 0; });
+  if (entered == shown_states_.end()) return;
+  const auto found = std::find(figure_.states.begin(), figure_.states.end(), *entered);
   if (found == figure_.states.end()) return;
   const Diagram::Node& node = figure_.diagram.nodes[found - figure_.states.begin()];
   const Box seen = box_at({ImGui::GetScrollX(), ImGui::GetScrollY()}, room);

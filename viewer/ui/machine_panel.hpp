@@ -1,4 +1,5 @@
-// A machine as a diagram, with the number of NPCs in each state, and the selected NPC's state and last transition lit.
+// A machine as a diagram, with the number of NPCs in each state, and the selected NPC's states and last transitions
+// lit.
 #pragma once
 
 #include <optional>
@@ -18,7 +19,7 @@ class MachinePanel {
   // All that the figure depends on.
   struct Recipe {
     std::uint64_t scene_version = 0;
-    std::uint32_t focus = 0;
+    std::vector<std::uint32_t> focus;
     std::size_t count_digits = 0;
     Vec room;
     double scale = 0;
@@ -30,7 +31,7 @@ class MachinePanel {
 
   std::uint32_t machine_ = 0;
   std::optional<std::uint32_t> shown_npc_;
-  std::optional<std::uint32_t> shown_state_;
+  std::vector<std::uint32_t> shown_states_;
   Recipe recipe_;
   MachineFigure figure_;
 };

@@ -1,6 +1,8 @@
 // Drawing the overlays. Each bounds its own work, whatever the server sends.
 #include "ui/overlays.hpp"
 
+#include <fmt/core.h>
+
 #include <set>
 
 #include "ui/widgets.hpp"
@@ -35,6 +37,46 @@ void draw_selected_route(const Camera& camera, Vec from, const proto::Inspection
   }
 }
 
+void draw_area(const Camera& camera, const Box& box, std::string_view name) {
+  const Box outline = box.cut_to(camera.viewport().grown(16));
+  ImGui::GetWindowDrawList()->AddRect(im(outline.corner()), im(outline.corner() + outline.size()),
+                                      ink(palette::kAccent, 70));
+  const Vec size = text_size(name, Face::Tiny);
+  const bool fits = size.x + px(8) < box.width() && size.y < box.height();
+  const Vec corner = fits ? box.corner() + Vec{px(4), px(2)} : Vec{box.center().x - size.x / 2, box.bottom + px(2)};
+  draw_text(corner, name, ink(palette::kDim), Face::Tiny);
+}
+
+// Its first point has a ring, and its name stands above the middle of its first leg.
+void draw_line(const Camera& camera, const proto::Place& line) {
+  constexpr int kMostPoints = 500;
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  const auto pixel = [&](int point) { return camera.to_screen(Vec{line.points(point).x(), line.points(point).y()}); };
+  for (int point = 0; point < std::min(line.points_size(), kMostPoints); ++point) {
+    if (point > 0) list.AddLine(im(pixel(point - 1)), im(pixel(point)), ink(palette::kLine, 130), px(1));
+    list.AddCircleFilled(im(pixel(point)), px(2), ink(palette::kLine));
+  }
+  list.AddCircle(im(pixel(0)), px(5), ink(palette::kLine), 0, px(1));
+  const Vec middle = (pixel(0) + pixel(std::min(1, line.points_size() - 1))) * 0.5;
+  draw_text(middle + Vec{px(4), -px(3) - font_size(Face::Tiny)}, line.name(), ink(palette::kLine), Face::Tiny);
+}
+
+// Each NPC's latest, below it.
+void draw_emitted(const Workspace& workspace, double radius, std::vector<Box>& plates) {
+  const Stage& stage = workspace.stage;
+  std::set<std::uint32_t> tagged;
+  for (auto emitted = stage.emitted().rbegin(); emitted != stage.emitted().rend(); ++emitted) {
+    const std::optional<Vec> place = stage.crowd().place_of(emitted->npc());
+    const proto::Dot* dot = workspace.session.picture().find(emitted->npc());
+    if (!place || dot == nullptr || workspace.look(dot->state).hidden || !tagged.insert(dot->id).second) continue;
+    const double age = stage.age_of(emitted->tick());
+    const std::string value = emitted->value() == 0 ? "" : fmt::format(" {:g}", emitted->value());
+    draw_tag(workspace.camera.to_screen(*place) + Vec{0, radius * 1.6 + px(24)},
+             "“" + abridged(emitted->name(), 32) + value + "”", palette::kText,
+             static_cast<unsigned>(kOpaque * (1 - age * age)), plates);
+  }
+}
+
 }  // namespace
 
 void draw_held_cells(Canvas& canvas, const Workspace& workspace) {
@@ -55,7 +97,7 @@ void draw_sight(Canvas& canvas, const Workspace& workspace) {
   const Box cells = box_of(sight.area()).cut_to(workspace.camera.cells_in_view());
   for (int y = cells.top; y < cells.bottom; ++y) {
     for (int x = cells.left; x < cells.right; ++x) {
-      if (!bit_at(sight, x, y) || workspace.stage.terrain().is_wall(x, y)) continue;
+      if (!bit_at(sight, x, y) || (!workspace.terrain_at(x, y).walk() && !workspace.terrain_at(x, y).see())) continue;
       canvas.fill(workspace.camera.to_screen(cell_box(x, y)), palette::kLamplight, 24);
     }
   }
@@ -83,18 +125,14 @@ void draw_places(const Workspace& workspace) {
   constexpr int kMostShown = 100;
   const Camera& camera = workspace.camera;
   int shown = 0;
-  for (const proto::Place& place : workspace.scene().places()) {
+  const auto draw = [&](const proto::Place& place) {
     const Box box = camera.to_screen(box_of(place.area()));
-    if (std::max(box.width(), box.height()) < px(10) || box.cut_to(camera.viewport()).empty()) continue;
+    if (std::max(box.width(), box.height()) < px(10) || box.cut_to(camera.viewport()).empty()) return;
     if (++shown > kMostShown) return;
-    const Box outline = box.cut_to(camera.viewport().grown(16));
-    ImGui::GetWindowDrawList()->AddRect(im(outline.corner()), im(outline.corner() + outline.size()),
-                                        ink(palette::kAccent, 45));
-    const Vec size = text_size(place.name(), Face::Tiny);
-    const bool fits = size.x + px(8) < box.width() && size.y < box.height();
-    const Vec corner = fits ? box.corner() + Vec{px(4), px(2)} : Vec{box.center().x - size.x / 2, box.bottom + px(2)};
-    draw_text(corner, place.name(), ink(palette::kDim, 190), Face::Tiny);
-  }
+    place.points().empty() ? draw_area(camera, box, place.name()) : draw_line(camera, place);
+  };
+  for (const proto::Place& place : workspace.scene().places()) draw(place);
+  for (const proto::Place& place : workspace.scene().unnamed_places()) draw(place);
 }
 
 // Each NPC shows its latest transition as a spreading ring. Among a few, it also shows the cause and its sender.
@@ -113,7 +151,7 @@ void draw_recent_transitions(const Workspace& workspace, double radius) {
     const Look& look = workspace.look(taken->to_state());
     if (!place || look.hidden) continue;
     const Vec pixel = workspace.camera.to_screen(*place);
-    const double age = stage.age_of(*taken);
+    const double age = stage.age_of(taken->tick());
     const auto alpha = static_cast<unsigned>(kOpaque * (1 - age * age));
     if (ringed.insert(taken->npc()).second) {
       list.AddCircle(im(pixel), static_cast<float>(radius * (1.6 + 1.2 * age) + px(1)), ink(look.color, alpha / 2), 0,
@@ -127,6 +165,7 @@ void draw_recent_transitions(const Workspace& workspace, double radius) {
     draw_tag(pixel - Vec{0, radius * 1.6 + px(7)}, abridged(taken->cause(), 32), blend(look.color, palette::kWhite, 70),
              alpha, plates);
   }
+  if (with_causes) draw_emitted(workspace, radius, plates);
 }
 
 void draw_selection(const Workspace& workspace, double radius) {

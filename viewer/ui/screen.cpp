@@ -3,6 +3,7 @@
 
 #include <fmt/core.h>
 
+#include "draw/imgui_versions.hpp"
 #include "draw/ui_raster.hpp"
 #include "ui/breakpoints_panel.hpp"
 #include "ui/director.hpp"
@@ -125,7 +126,8 @@ const Canvas& Screen::Parts::draw(int width, int height, double scale) {
   ImGui::NewFrame();
 
   keys_.obey(workspace);
-  if (!workspace.session.may_control()) workspace.tool = Tool::Select;
+  const bool lacks_brush = workspace.tool == Tool::Terrain && !workspace.session.picture().has_terrain();
+  if (!workspace.session.may_control() || lacks_brush) workspace.tool = Tool::Select;
   const Layout layout =
       arrange_panels(canvas_.bounds(), workspace, drawer_points_.value_or(0.24 * height / scale), inspector_.height());
   workspace.camera.frame(layout.world, workspace.stage.terrain().bounds());
@@ -134,6 +136,7 @@ const Canvas& Screen::Parts::draw(int width, int height, double scale) {
   feed_.update(workspace);
   show_panels(layout);
   if (!ImGui::IsAnyMouseDown()) workspace.controls.show_changes();
+  workspace.controls.skip_outdated_seek();
   workspace.session.flush();
 
   ImGui::Render();
@@ -149,6 +152,7 @@ void Screen::Parts::show_panels(const Layout& layout) {
   panel("world", layout.world, kNoScrolling | ImGuiWindowFlags_NoBackground, [&] { world_.show(workspace); });
   panel("legend", layout.legend, 0, [&] {
     legend_panel(workspace);
+    terrain_panel(workspace);
     values_panel(workspace);
   });
   panel("tabs", layout.drawer_tabs, kNoScrolling, [&] {
@@ -202,7 +206,7 @@ Screen::Screen(const Opening& opening) : parts_(std::make_unique<Parts>(opening)
   ImGuiIO& io = ImGui::GetIO();
   io.IniFilename = nullptr;
   io.BackendFlags |= ImGuiBackendFlags_RendererHasVtxOffset;
-  for (int key = 0; key < ImGuiKey_COUNT; ++key) io.KeyMap[key] = key;
+  prepare_context();
 }
 
 Screen::~Screen() { ImGui::DestroyContext(); }
@@ -232,7 +236,11 @@ std::string Screen::title() const {
   if (!session.has_scene() || !session.picture().has_snapshot())
     return "waiting for " + to_string(session.address()) + " - npcsim";
   std::string title = printable(abridged(session.scene().name(), 60));
-  if (session.status().paused()) title += fmt::format(" - paused at tick {}", session.snapshot().tick());
+  if (session.status().has_seeking()) {
+    title += fmt::format(" - going to tick {}", session.status().seeking().target_tick());
+  } else if (session.status().paused()) {
+    title += fmt::format(" - paused at tick {}", session.snapshot().tick());
+  }
   if (const proto::Inspection* npc = workspace.inspection()) {
     title += fmt::format(" - {}NPC {}", npc->controlled() ? "playing " : "", npc->npc());
   }

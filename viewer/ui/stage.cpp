@@ -3,6 +3,8 @@
 
 #include <utility>
 
+#include "ui/terrain_looks.hpp"
+
 namespace npcsim::viewer {
 namespace {
 
@@ -24,10 +26,12 @@ void Stage::on_scene(const proto::Picture& picture) {
   haze_.reset();
   minimap_.reset();
   recent_.clear();
+  emitted_.clear();
   recent_ticks_ = std::max(1.0, kRecentMicroseconds / std::max(1.0, static_cast<double>(picture.scene().tick_us())));
-  if (std::exchange(map_version_, picture.map_version()) != picture.map_version()) {
-    terrain_ = Terrain(picture.width(), picture.height(), picture.scene().walls().bits());
-    changed_ground_.clear();
+  std::vector<TerrainLook> looks = terrain_looks_of(picture.scene());
+  if (std::exchange(map_version_, picture.map_version()) != picture.map_version() || looks != terrain_looks_) {
+    terrain_looks_ = std::move(looks);
+    learn_map(picture);
   }
   ++minimap_version_;
 }
@@ -35,9 +39,14 @@ void Stage::on_scene(const proto::Picture& picture) {
 void Stage::on_snapshot(const proto::Picture& picture, double now_seconds) {
   const proto::Snapshot& snapshot = picture.snapshot();
   cast_.count(snapshot);
-  crowd_.update(picture.npcs(), picture.unit(), passage_to(snapshot, tick_), now_seconds);
+  const double seconds =
+      (static_cast<double>(snapshot.tick()) - tick_) * static_cast<double>(picture.scene().tick_us()) / 1e6;
+  crowd_.update(picture.npcs(), picture.unit(), passage_to(snapshot, tick_), now_seconds, seconds);
   tick_ = snapshot.tick();
-  update_walls(picture);
+  if (std::exchange(ground_version_, picture.ground_version()) != picture.ground_version()) {
+    picture.has_terrain() ? update_terrain(picture) : update_walls(picture);
+    ++minimap_version_;
+  }
   update_recent(snapshot);
   update_haze(haze_, picture.density());
   if (snapshot.has_minimap()) {
@@ -53,8 +62,35 @@ void Stage::toggle_hidden(const proto::Picture& picture, std::uint32_t state) {
   ++minimap_version_;
 }
 
+void Stage::learn_map(const proto::Picture& picture) {
+  changed_ground_.clear();
+  changed_terrain_.clear();
+  if (!picture.has_terrain()) {
+    terrain_ = Terrain(picture.width(), picture.height(), picture.scene().walls().bits());
+    return;
+  }
+  std::vector<std::uint8_t> cells;
+  cells.reserve(static_cast<std::size_t>(picture.width()) * picture.height());
+  for (int y = 0; y < picture.height(); ++y) {
+    for (int x = 0; x < picture.width(); ++x) cells.push_back(picture.terrain(x, y));
+  }
+  terrain_ = Terrain(picture.width(), picture.height(), std::move(cells), terrain_looks_);
+}
+
+void Stage::update_terrain(const proto::Picture& picture) {
+  const auto copy_cells = [&] {
+    for (const auto& change : changed_terrain_) {
+      const auto x = static_cast<int>(change.first % picture.width());
+      const auto y = static_cast<int>(change.first / picture.width());
+      terrain_.set_terrain(x, y, picture.terrain(x, y));
+    }
+  };
+  copy_cells();  // those that may have changed back
+  changed_terrain_ = picture.changed_terrain();
+  copy_cells();
+}
+
 void Stage::update_walls(const proto::Picture& picture) {
-  if (std::exchange(ground_version_, picture.ground_version()) == picture.ground_version()) return;
   const auto copy_cells = [&] {
     for (const auto& change : changed_ground_) {
       const auto x = static_cast<int>(change.first % picture.width());
@@ -65,15 +101,18 @@ void Stage::update_walls(const proto::Picture& picture) {
   copy_cells();  // those that may have changed back
   changed_ground_ = picture.changed_ground();
   copy_cells();
-  ++minimap_version_;
 }
 
 void Stage::update_recent(const proto::Snapshot& snapshot) {
-  for (const proto::Taken& taken : snapshot.taken()) {
-    recent_.push_back(taken);
-    if (recent_.size() > kMostRecent) recent_.pop_front();
-  }
-  std::erase_if(recent_, [&](const proto::Taken& taken) { return taken.tick() > tick_ || age_of(taken) >= 1; });
+  const auto update = [&](auto& kept, const auto& news) {
+    for (const auto& each : news) {
+      kept.push_back(each);
+      if (kept.size() > kMostRecent) kept.pop_front();
+    }
+    std::erase_if(kept, [&](const auto& each) { return each.tick() > tick_ || age_of(each.tick()) >= 1; });
+  };
+  update(recent_, snapshot.taken());
+  update(emitted_, snapshot.emitted());
 }
 
 void Stage::update_haze(std::optional<Haze>& haze, const std::optional<proto::Heat>& heat) const {

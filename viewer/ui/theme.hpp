@@ -14,6 +14,7 @@ enum class Face : std::uint8_t { Body, Strong, Title, Small, Tiny };
 void apply_theme(double scale);
 
 ImFont* font(Face face);
+float font_size(Face face);
 // Points as whole pixels.
 float px(double points);
 double ui_scale();

@@ -106,7 +106,7 @@ void TimelinePanel::show(Workspace& workspace) {
 
   ImGui::SameLine(px(262));
   const Box room = box_at(vec(ImGui::GetCursorScreenPos()), vec(ImGui::GetContentRegionAvail()));
-  metric_labels(workspace.chart, snapshot.tick(), room.corner() - Vec{0, px(2)});
+  metric_labels(workspace, room.corner() - Vec{0, px(2)});
   const int label_height = workspace.chart.metrics().empty() ? 0 : round_int(px(17));
   scrubber(workspace, {room.left, room.top + label_height, room.right, room.bottom});
 }

@@ -18,7 +18,7 @@ class TimelinePanel {
  private:
   void scrubber(Workspace& workspace, const Box& box);
 
-  Chart chart_;
+  ChartFigure chart_;
   std::optional<std::uint32_t> dragged_to_;
 };
 

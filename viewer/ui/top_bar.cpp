@@ -62,6 +62,7 @@ void tool_buttons(Workspace& workspace) {
   tool("Select", Tool::Select, "Click an NPC to inspect it (Esc)");
   ImGui::BeginDisabled(!workspace.session.may_control());
   tool("Walls", Tool::Walls, "Drag to draw or erase walls (X)");
+  if (workspace.session.picture().has_terrain()) tool("Terrain", Tool::Terrain, "Drag to paint terrain (G)");
   tool("Spawn", Tool::Spawn, "Click to add an NPC (N)");
   ImGui::EndDisabled();
 }
@@ -71,7 +72,7 @@ void overlay_buttons(OverlayChoice& overlays) {
   ImGui::SameLine(0, px(2));
   toggle("Sight", overlays.sight, "What the selected NPC can see (V)");
   ImGui::SameLine(0, px(2));
-  toggle("Events", overlays.events, "Recent transitions, with their causes (E)");
+  toggle("Events", overlays.events, "Recent transitions, with their causes, and what NPCs emit (E)");
 }
 
 }  // namespace

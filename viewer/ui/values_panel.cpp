@@ -29,7 +29,7 @@ std::optional<std::string> param_slider(double value, const char* unit) {
   return std::nullopt;
 }
 
-std::optional<std::string> param_editor(const proto::NamedValue& param) {
+std::optional<std::string> param_editor(const proto::Scene& scene, const proto::NamedValue& param) {
   const proto::Value& value = param.value();
   if (value.has_boolean()) {
     bool on = value.boolean();
@@ -45,7 +45,7 @@ std::optional<std::string> param_editor(const proto::NamedValue& param) {
     ImGui::SameLine(0, px(3));
     ImGui::SetNextItemWidth(box_width);
   }
-  const std::optional<std::string> typed = value_editor(param.text());
+  const std::optional<std::string> typed = value_editor(scene, param);
   return typed ? typed : slid;
 }
 
@@ -74,10 +74,11 @@ void value_rows(const char* title, const google::protobuf::RepeatedPtrField<prot
 void values_panel(Workspace& workspace) {
   ImGui::BeginDisabled(!workspace.session.may_control());
   value_rows("PARAMS", workspace.scene().params(), [&](const proto::NamedValue& param) {
-    if (const auto text = param_editor(param)) workspace.controls.set_param(param.name(), *text);
+    if (const auto text = param_editor(workspace.scene(), param)) workspace.controls.set_param(param.name(), *text);
   });
   value_rows("WORLD", workspace.summary.world(), [&](const proto::NamedValue& variable) {
-    if (const auto text = value_editor(variable.text())) workspace.controls.set_world_variable(variable.name(), *text);
+    if (const auto text = value_editor(workspace.scene(), variable))
+      workspace.controls.set_world_variable(variable.name(), *text);
   });
   ImGui::EndDisabled();
 }

@@ -3,10 +3,13 @@
 
 #include <imgui_stdlib.h>
 
+#include <bit>
 #include <cfloat>
 #include <cmath>
+#include <utility>
 
 #include "client/journal.hpp"
+#include "proto/world.pb.h"
 
 namespace npcsim::viewer {
 namespace {
@@ -145,23 +148,35 @@ bool entry(const char* id, const char* hint, std::string& text) {
          !text.empty();
 }
 
-std::optional<std::string> value_editor(std::string value) {
-  value = printable(value);
-  if (entry("##value", "", value)) return value;
-  return std::nullopt;
+std::optional<std::string> value_editor(const proto::Scene& scene, const proto::NamedValue& value) {
+  constexpr int kLongestMenu = 300;
+  std::string text = printable(value.text());
+  // A summary may be older than the scene.
+  const bool is_enum = value.has_enumeration() && std::cmp_less(value.enumeration(), scene.enums_size());
+  if (!is_enum || scene.enums(value.enumeration()).values_size() > kLongestMenu) {
+    return entry("##value", "", text) ? std::optional(text) : std::nullopt;
+  }
+  std::optional<std::string> chosen;
+  if (!ImGui::BeginCombo("##names", text.c_str())) return chosen;
+  for (const std::string& name : scene.enums(value.enumeration()).values()) {
+    if (ImGui::Selectable((printable(name) + "##name").c_str(), name == value.text())) chosen = name;
+  }
+  ImGui::EndCombo();
+  return chosen;
 }
 
 Vec text_size(std::string_view text, Face face) {
-  return vec(font(face)->CalcTextSizeA(font(face)->FontSize, FLT_MAX, 0, printable(text).c_str()));
+  return vec(font(face)->CalcTextSizeA(font_size(face), FLT_MAX, 0, printable(text).c_str()));
 }
 
 void draw_text(Vec corner, std::string_view text, ImU32 color, Face face) {
-  ImGui::GetWindowDrawList()->AddText(font(face), font(face)->FontSize, im(corner), color, printable(text).c_str());
+  ImGui::GetWindowDrawList()->AddText(font(face), font_size(face), im(corner), color, printable(text).c_str());
 }
 
 void draw_picture(const Canvas& picture, Vec corner) {
   corner = {std::floor(corner.x), std::floor(corner.y)};
-  ImGui::GetWindowDrawList()->AddImage(const_cast<Canvas*>(&picture), im(corner), im(corner + picture.bounds().size()));
+  ImGui::GetWindowDrawList()->AddImage(std::bit_cast<ImTextureID>(&picture), im(corner),
+                                       im(corner + picture.bounds().size()));
 }
 
 void draw_breakpoint_dot(Vec center) {

@@ -10,6 +10,11 @@
 #include "draw/shapes.hpp"
 #include "ui/theme.hpp"
 
+namespace npcsim::proto {
+class NamedValue;
+class Scene;
+}  // namespace npcsim::proto
+
 namespace npcsim::viewer {
 
 // A window that fills `box`, and cannot be moved.
@@ -35,8 +40,8 @@ bool button(std::string_view text, bool chosen = false);
 void toggle(const char* text, bool& on, std::string_view help);
 // A text box that keeps what was typed. True on Enter.
 bool entry(const char* id, const char* hint, std::string& text);
-// A text box that shows `value` until it is edited, and gives the new text on Enter.
-std::optional<std::string> value_editor(std::string value);
+// A text box that shows `value` until it is edited, and gives the new text on Enter. For an enum, a menu.
+std::optional<std::string> value_editor(const proto::Scene& scene, const proto::NamedValue& value);
 
 // These draw at a place on the screen, and take no room in the layout.
 Vec text_size(std::string_view text, Face face);

@@ -36,8 +36,28 @@ std::string describe(const proto::Scene& scene, const proto::Transition& transit
       fmt::format("{}: {}", trigger_of(transition), name_in_machine(scene.states(transition.from_state())));
   if (transition.has_to_state()) text += fmt::format(" → {}", name_in_machine(scene.states(transition.to_state())));
   if (!transition.guard().empty()) text += "\nwhen " + abridged(transition.guard(), 300);
+  if (!transition.score().empty()) text += "\nscore " + abridged(transition.score(), 300);
   if (!transition.action().empty()) text += "\ndo " + abridged(transition.action(), 300);
   return text + "\n" + transition.source();
+}
+
+std::string describe(const proto::Scene& scene, const proto::State& state) {
+  std::string text = state.name();
+  const proto::Machine& machine = scene.machines(static_cast<int>(state.machine()));
+  if (!state.has_parent() && machine.has_extends())
+    text += ", a subtype of " + scene.machines(machine.extends()).name();
+  if (state.parallel()) text += "\nparallel: all its regions are active at once";
+  if (!state.claim().empty()) text += "\nclaim " + abridged(state.claim(), 300);
+  return text + "\n" + state.source();
+}
+
+std::string npc_list(std::span<const std::uint32_t> npcs, std::uint32_t count) {
+  constexpr std::size_t kMostNamed = 6;
+  if (npcs.empty()) return "nobody";
+  const std::size_t named = std::min(npcs.size(), kMostNamed);
+  std::string text = count > 1 ? "NPCs " : "NPC ";
+  for (std::size_t at = 0; at < named; ++at) text += fmt::format("{}{}", at == 0 ? "" : ", ", npcs[at]);
+  return count > named ? text + " and " + with_commas(count - named) + " more" : text;
 }
 
 std::string abridged(std::string_view code, std::size_t letters) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -21,8 +22,12 @@ std::string_view name_in_machine(const proto::State& state);
 
 // "tagged", "after 3s"
 std::string trigger_of(const proto::Transition& transition);
-// Its states, trigger, guard, action and place, on several lines.
+// Its states, trigger, guard, score, action and place, on several lines.
 std::string describe(const proto::Scene& scene, const proto::Transition& transition);
+// Its name, kind, claim and place, on several lines.
+std::string describe(const proto::Scene& scene, const proto::State& state);
+// "NPCs 4, 9 and 12 more", for the first few of `count`.
+std::string npc_list(std::span<const std::uint32_t> npcs, std::uint32_t count);
 // One line of at most about `letters`.
 std::string abridged(std::string_view code, std::size_t letters);
 

@@ -44,6 +44,12 @@ std::optional<Vec> Workspace::selected_place() const {
   return Vec{inspection()->position().x(), inspection()->position().y()};
 }
 
+const proto::Terrain& Workspace::terrain_at(int x, int y) const {
+  const std::uint8_t terrain = session.picture().terrain(x, y);
+  if (inspection() == nullptr) return scene().terrains(terrain);
+  return session.picture().traits(terrain, scene().states(inspection()->state()).machine());
+}
+
 void Workspace::toggle_take_over() {
   if (inspection() == nullptr) return;
   following = !inspection()->controlled();
@@ -68,6 +74,7 @@ std::vector<std::string> Workspace::events_of_selected() const {
 void Workspace::answer_prompt(Prompt which) {
   if (prompt != which) return;
   prompt = Prompt::None;
+  ImGui::SetWindowFocus();  // Dear ImGui 1.90.1 gives the keyboard only within the window that has the focus
   ImGui::SetKeyboardFocusHere();
 }
 

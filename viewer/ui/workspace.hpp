@@ -12,7 +12,7 @@
 
 namespace npcsim::viewer {
 
-enum class Tool : std::uint8_t { Select, Walls, Spawn };
+enum class Tool : std::uint8_t { Select, Walls, Terrain, Spawn };
 enum class Drawer : std::uint8_t { Closed, Machine, Log };
 // A text box that a key has asked for.
 enum class Prompt : std::uint8_t { None, Find, Condition };
@@ -31,6 +31,8 @@ struct Workspace {
   // Of the selected NPC, if it is alive and the server has told.
   const proto::Inspection* inspection() const;
   std::optional<Vec> selected_place() const;
+  // As the inspected NPC's machine sees it, or else as the map has it.
+  const proto::Terrain& terrain_at(int x, int y) const;
   bool playing() const { return inspection() != nullptr && inspection()->controlled() && session.may_control(); }
   void toggle_take_over();
   // The events that the selected NPC's machine answers.
@@ -50,6 +52,7 @@ struct Workspace {
   OverlayChoice overlays;
   int sight_radius = 12;
   Tool tool = Tool::Select;
+  std::string brush;  // the terrain to paint
   std::string spawn_state;
   double event_value = 0;
   Drawer drawer = Drawer::Machine;

@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include "ui/overlays.hpp"
+#include "ui/terrain_looks.hpp"
 #include "ui/widgets.hpp"
 
 namespace npcsim::viewer {
@@ -21,7 +22,8 @@ void move_camera(Workspace& workspace, Vec pointer) {
   Camera& camera = workspace.camera;
   const bool dragging = ImGui::IsMouseDragging(ImGuiMouseButton_Right) ||
                         ImGui::IsMouseDragging(ImGuiMouseButton_Middle) ||
-                        (ImGui::IsMouseDragging(ImGuiMouseButton_Left) && workspace.tool != Tool::Walls);
+                        (ImGui::IsMouseDragging(ImGuiMouseButton_Left) && workspace.tool != Tool::Walls &&
+                         workspace.tool != Tool::Terrain);
   if (ImGui::IsItemActive() && dragging) {
     workspace.following = false;
     camera.pan(vec(io.MouseDelta));
@@ -49,6 +51,8 @@ void use_spawn_tool(Workspace& workspace, Vec pointer) {
 
 std::string hint_for(const Workspace& workspace) {
   if (workspace.tool == Tool::Walls) return "Drag from the floor to draw walls, or from a wall to erase them";
+  if (workspace.tool == Tool::Terrain)
+    return "Drag to paint " + workspace.brush + ". Choose another under Terrain, at the left.";
   if (workspace.tool == Tool::Spawn)
     return "Click to spawn a " + workspace.spawn_state + ". Right-click a state for another.";
   if (workspace.playing()) return "Steer with the arrows, WASD or a right click. Digits send events.";
@@ -56,11 +60,24 @@ std::string hint_for(const Workspace& workspace) {
   return {};
 }
 
+// "12, 7  ·  mud, cost 2.5", with the machine's name where the selected NPC sees it in its own way.
+std::string cell_text(const Workspace& workspace, int x, int y) {
+  const proto::Picture& picture = workspace.session.picture();
+  std::string text = fmt::format("{}, {}", x, y);
+  if (!picture.has_terrain()) return text;
+  const proto::Terrain& terrain = workspace.terrain_at(x, y);
+  const std::string effect = effect_of(terrain);
+  text += "   ·   " + terrain.name();
+  if (effect == effect_of(workspace.scene().terrains(picture.terrain(x, y))))
+    return effect.empty() ? text : text + ": " + effect;
+  return text + ", for this NPC: " + (effect.empty() ? "cost 1" : effect);
+}
+
 void draw_footnote(const Workspace& workspace, Vec pointer) {
   std::string text = hint_for(workspace);
   const Vec place = workspace.camera.to_map(pointer);
   if (ImGui::IsItemHovered() && workspace.stage.terrain().bounds().contains(place)) {
-    text += fmt::format("{}{}, {}", text.empty() ? "" : "   ·   ", floor_int(place.x), floor_int(place.y));
+    text += (text.empty() ? "" : "   ·   ") + cell_text(workspace, floor_int(place.x), floor_int(place.y));
   }
   if (text.empty()) return;
   const Vec size = text_size(text, Face::Small) + Vec{px(16), px(8)};
@@ -92,6 +109,7 @@ void WorldPanel::show(Workspace& workspace) {
   switch (workspace.tool) {
     case Tool::Select: use_select_tool(workspace, pointer); break;
     case Tool::Walls: use_wall_tool(workspace, pointer); break;
+    case Tool::Terrain: use_terrain_tool(workspace, pointer); break;
     case Tool::Spawn: use_spawn_tool(workspace, pointer); break;
   }
   ImGui::PopClipRect();
@@ -125,27 +143,53 @@ void WorldPanel::use_select_tool(Workspace& workspace, Vec pointer) const {
 }
 
 void WorldPanel::use_wall_tool(Workspace& workspace, Vec pointer) {
-  const Camera& camera = workspace.camera;
   const Terrain& terrain = workspace.stage.terrain();
-  const Vec place = camera.to_map(pointer);
-  const Box pointed = cell_box(floor_int(place.x), floor_int(place.y));
-  const bool on_map = terrain.bounds().contains(place) && camera.viewport().contains(pointer);
-  if (on_map && ImGui::IsItemHovered()) mark_cell(camera, pointed, ink(palette::kAccent, 70));
-  if (!ImGui::IsItemActive() || !ImGui::IsMouseDown(ImGuiMouseButton_Left)) return stroke_.clear();
-  if (stroke_.empty()) drawing_walls_ = !terrain.is_wall(pointed.left, pointed.top);
-  // One step at a time, and never diagonally, so that a quick stroke leaves no gap.
-  while (on_map && (stroke_.empty() || stroke_.back() != pointed)) {
-    Box cell = stroke_.empty() ? pointed : stroke_.back();
-    const Vec rest = pointed.corner() - cell.corner();
-    const auto sign = [](double number) { return (number > 0 ? 1 : 0) - (number < 0 ? 1 : 0); };
-    cell = std::abs(rest.x) > std::abs(rest.y) ? cell_box(cell.left + sign(rest.x), cell.top)
-                                               : cell_box(cell.left, cell.top + sign(rest.y));
-    stroke_.push_back(cell);
+  const bool starts = stroke_.empty();
+  const std::span<const Box> cells = extend_stroke(workspace, pointer);
+  if (starts && !cells.empty()) drawing_walls_ = !terrain.is_wall(cells[0].left, cells[0].top);
+  for (const Box& cell : cells) {
     if (terrain.is_wall(cell.left, cell.top) != drawing_walls_)
       workspace.controls.set_wall(cell.left, cell.top, drawing_walls_);
   }
   for (const Box& cell : stroke_)
-    mark_cell(camera, cell, drawing_walls_ ? ink(palette::kWallEdge, 160) : ink(palette::kFloor, 200));
+    mark_cell(workspace.camera, cell, drawing_walls_ ? ink(palette::kWallEdge, 160) : ink(palette::kFloor, 200));
+}
+
+void WorldPanel::use_terrain_tool(Workspace& workspace, Vec pointer) {
+  const auto& terrains = workspace.scene().terrains();
+  if (!workspace.session.picture().has_terrain()) return;
+  int brush = terrains.size() - 1;
+  while (brush >= 0 && terrains[brush].name() != workspace.brush) --brush;
+  if (brush < 0) brush = proto::kWallTerrain + 1;
+  workspace.brush = terrains[brush].name();
+  for (const Box& cell : extend_stroke(workspace, pointer)) {
+    if (workspace.session.picture().terrain(cell.left, cell.top) != brush)
+      workspace.controls.set_terrain(cell.left, cell.top, workspace.brush);
+  }
+  for (const Box& cell : stroke_)
+    mark_cell(workspace.camera, cell, ink(workspace.stage.terrain_looks()[brush].color, 200));
+}
+
+std::span<const Box> WorldPanel::extend_stroke(const Workspace& workspace, Vec pointer) {
+  const Camera& camera = workspace.camera;
+  const Vec place = camera.to_map(pointer);
+  const Box pointed = cell_box(floor_int(place.x), floor_int(place.y));
+  const bool on_map = workspace.stage.terrain().bounds().contains(place) && camera.viewport().contains(pointer);
+  if (on_map && ImGui::IsItemHovered()) mark_cell(camera, pointed, ink(palette::kAccent, 70));
+  if (!ImGui::IsItemActive() || !ImGui::IsMouseDown(ImGuiMouseButton_Left)) {
+    stroke_.clear();
+    return {};
+  }
+  const std::size_t known = stroke_.size();
+  // One step at a time, and never diagonally, so that a quick stroke leaves no gap.
+  while (on_map && (stroke_.empty() || stroke_.back() != pointed)) {
+    const Box cell = stroke_.empty() ? pointed : stroke_.back();
+    const Vec rest = pointed.corner() - cell.corner();
+    const auto sign = [](double number) { return (number > 0 ? 1 : 0) - (number < 0 ? 1 : 0); };
+    stroke_.push_back(std::abs(rest.x) > std::abs(rest.y) ? cell_box(cell.left + sign(rest.x), cell.top)
+                                                          : cell_box(cell.left, cell.top + sign(rest.y)));
+  }
+  return std::span(stroke_).subspan(known);
 }
 
 }  // namespace npcsim::viewer

@@ -18,6 +18,9 @@ class WorldPanel {
  private:
   void use_select_tool(Workspace& workspace, Vec pointer) const;
   void use_wall_tool(Workspace& workspace, Vec pointer);
+  void use_terrain_tool(Workspace& workspace, Vec pointer);
+  // Gives the cells that it has gained.
+  std::span<const Box> extend_stroke(const Workspace& workspace, Vec pointer);
 
   Markers markers_;
   double radius_ = 1;

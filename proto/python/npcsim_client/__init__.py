@@ -4,7 +4,7 @@ from .client import Client, Refused
 from .connection import Connection, Disconnected
 from .local_server import LocalServer
 from .picture import Ground, Npc, Picture
-from .values import Id, Point, Value
+from .values import Id, Name, Point, Value
 
-__all__ = ["Client", "Connection", "Disconnected", "Ground", "Id", "LocalServer", "Npc", "Picture", "Point", "Refused",
-           "Value", "commands", "wire", "world"]
+__all__ = ["Client", "Connection", "Disconnected", "Ground", "Id", "LocalServer", "Name", "Npc", "Picture", "Point",
+           "Refused", "Value", "commands", "wire", "world"]

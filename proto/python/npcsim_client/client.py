@@ -1,5 +1,6 @@
 """One conversation with a server. Each call waits for its reply, and takes in whatever arrives meanwhile."""
 from collections import deque
+from collections.abc import Callable
 
 from . import commands_pb2 as commands, wire_pb2 as wire, world_pb2 as world
 from .connection import Connection, Disconnected
@@ -21,6 +22,7 @@ class Client:
         self.picture = Picture()
         self.status = wire.Status()
         self.notices: deque[wire.Notice] = deque(maxlen=1000)
+        self.emitted: deque[world.Emitted] = deque(maxlen=100_000)  # if the view has `max_emitted`; pop what you use
         self.tick = 0  # as of the last reply or snapshot
         self._last_id = 0
         self._has_view = False
@@ -45,11 +47,12 @@ class Client:
         self.connection.close()
 
     def receive(self) -> wire.ServerMessage:
-        """Waits for the next message, and brings `picture`, `status` and `notices` up to date with it."""
+        """Waits for the next message, and brings `picture`, `status`, `notices` and `emitted` up to date with it."""
         message = self.connection.receive()
         match message.WhichOneof("kind"):
             case "snapshot":
                 self.picture.apply_snapshot(message.snapshot)
+                self.emitted.extend(message.snapshot.emitted)
                 self.tick = message.snapshot.tick
             case "reply":
                 self.tick = message.reply.tick
@@ -65,14 +68,8 @@ class Client:
 
     def request(self, request: wire.Request) -> wire.Reply:
         """Any request; the methods below are shorthands for it."""
-        request.id = self._last_id = (self._last_id + 1) % 2 ** 32
-        self.connection.send(wire.ClientMessage(request=request))
-        # A reply to an earlier request is still due if its call timed out.
-        while (reply := self._receive_until("reply").reply).id != request.id:
-            pass
-        if reply.error:
-            raise Refused(reply.error)
-        return reply
+        self._send(request)
+        return self._await_reply(request)
 
     # Watching
 
@@ -89,6 +86,11 @@ class Client:
 
     def inspect(self, npc: int, sight_radius: int = 0) -> world.Inspection:
         return self.request(wire.Request(inspect=wire.Inspect(npc=npc, sight_radius=sight_radius))).inspection
+
+    def states(self, npc: int) -> list[str]:
+        """The full name of its innermost state in each active region."""
+        inspection = self.inspect(npc)
+        return [self.picture.scene.states[state].name for state in inspection.states or [inspection.state]]
 
     def evaluate(self, expression: str, npc: int | None = None) -> Value:
         reply = self.request(wire.Request(evaluate=wire.Evaluate(expression=expression, npc=npc)))
@@ -120,8 +122,22 @@ class Client:
             raise ValueError("a step is one tick or more; to go back, seek")
         return self.request(wire.Request(step=wire.Step(ticks=ticks), with_snapshot=self._has_view)).tick
 
-    def seek(self, tick: int) -> None:
-        self.request(wire.Request(seek=wire.Seek(tick=tick), with_snapshot=self._has_view))
+    def seek(self, tick: int, progress: Callable[[wire.SeekProgress], bool | None] | None = None) -> None:
+        """A long seek calls `progress` five times a second. If that gives False, it is cancelled and raises Refused."""
+        request = wire.Request(seek=wire.Seek(tick=tick), with_snapshot=self._has_view)
+        self._send(request)
+
+        def on_status() -> None:
+            nonlocal progress
+            if progress and self.status.HasField("seeking") and progress(self.status.seeking) is False:
+                progress = None
+                self._send(wire.Request(cancel_seek=wire.CancelSeek()))
+
+        self._await_reply(request, on_status)
+
+    def cancel_seek(self) -> None:
+        """Stops another client's seek, or one whose call timed out, at the tick that it has reached."""
+        self.request(wire.Request(cancel_seek=wire.CancelSeek()))
 
     def add_breakpoint(self, breakpoint: wire.Breakpoint) -> int:
         return self.request(wire.Request(add_breakpoint=breakpoint)).breakpoint_id
@@ -169,6 +185,9 @@ class Client:
     def set_wall(self, x: int, y: int, wall: bool = True) -> None:
         self.command(commands.Command(set_wall=commands.SetWall(cell=commands.Cell(x=x, y=y), wall=wall)))
 
+    def set_terrain(self, x: int, y: int, terrain: str) -> None:
+        self.command(commands.Command(set_terrain=commands.SetTerrain(cell=commands.Cell(x=x, y=y), terrain=terrain)))
+
     def take_over(self, npc: int, controlled: bool = True) -> None:
         self.command(commands.Command(take_over=commands.TakeOver(npc=npc, controlled=controlled)))
 
@@ -176,6 +195,19 @@ class Client:
         """Sends an NPC that was taken over to the goal, or stops it."""
         steer = commands.Steer(npc=npc, goal=None if goal is None else encode_point(goal))
         self.command(commands.Command(steer=steer))
+
+    def _send(self, request: wire.Request) -> None:
+        request.id = self._last_id = (self._last_id + 1) % 2 ** 32
+        self.connection.send(wire.ClientMessage(request=request))
+
+    def _await_reply(self, request: wire.Request, on_status: Callable[[], None] | None = None) -> wire.Reply:
+        # A reply to an earlier request is still due if its call timed out.
+        while not (message := self.receive()).HasField("reply") or message.reply.id != request.id:
+            if on_status and message.HasField("status"):
+                on_status()
+        if message.reply.error:
+            raise Refused(message.reply.error)
+        return message.reply
 
     def _receive_until(self, kind: str) -> wire.ServerMessage:
         while (message := self.receive()).WhichOneof("kind") != kind:

@@ -13,7 +13,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1cnpcsim_client/commands.proto\x12\x0cnpcsim.proto\"\x1d\n\x05Point\x12\t\n\x01x\x18\x01 \x01(\x01\x12\t\n\x01y\x18\x02 \x01(\x01\"\x1c\n\x04\x43\x65ll\x12\t\n\x01x\x18\x01 \x01(\x11\x12\t\n\x01y\x18\x02 \x01(\x11\"\x96\x01\n\x05Value\x12\x10\n\x06number\x18\x01 \x01(\x01H\x00\x12\x15\n\x0b\x64uration_us\x18\x02 \x01(\x12H\x00\x12\x11\n\x07\x62oolean\x18\x03 \x01(\x08H\x00\x12$\n\x05point\x18\x04 \x01(\x0b\x32\x13.npcsim.proto.PointH\x00\x12\r\n\x03npc\x18\x05 \x01(\rH\x00\x12\x14\n\nexpression\x18\x06 \x01(\tH\x00\x42\x06\n\x04kind\"R\n\tSendEvent\x12\r\n\x03npc\x18\x01 \x01(\rH\x00\x12\x12\n\x08selector\x18\x02 \x01(\tH\x00\x12\r\n\x05\x65vent\x18\x03 \x01(\t\x12\r\n\x05value\x18\x04 \x01(\x01\x42\x04\n\x02to\"L\n\x0bSetVariable\x12\x0b\n\x03npc\x18\x01 \x01(\r\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\"\n\x05value\x18\x03 \x01(\x0b\x32\x13.npcsim.proto.Value\"D\n\x10SetWorldVariable\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\"\n\x05value\x18\x02 \x01(\x0b\x32\x13.npcsim.proto.Value\"\'\n\x08SetParam\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t\"=\n\x08SpawnNpc\x12\r\n\x05state\x18\x01 \x01(\t\x12\"\n\x05place\x18\x02 \x01(\x0b\x32\x13.npcsim.proto.Point\"\x18\n\tRemoveNpc\x12\x0b\n\x03npc\x18\x01 \x01(\r\"9\n\x07SetWall\x12 \n\x04\x63\x65ll\x18\x01 \x01(\x0b\x32\x12.npcsim.proto.Cell\x12\x0c\n\x04wall\x18\x02 \x01(\x08\"+\n\x08TakeOver\x12\x0b\n\x03npc\x18\x01 \x01(\r\x12\x12\n\ncontrolled\x18\x02 \x01(\x08\"7\n\x05Steer\x12\x0b\n\x03npc\x18\x01 \x01(\r\x12!\n\x04goal\x18\x02 \x01(\x0b\x32\x13.npcsim.proto.Point\"\xb0\x03\n\x07\x43ommand\x12-\n\nsend_event\x18\x01 \x01(\x0b\x32\x17.npcsim.proto.SendEventH\x00\x12\x31\n\x0cset_variable\x18\x02 \x01(\x0b\x32\x19.npcsim.proto.SetVariableH\x00\x12<\n\x12set_world_variable\x18\x03 \x01(\x0b\x32\x1e.npcsim.proto.SetWorldVariableH\x00\x12+\n\tset_param\x18\x04 \x01(\x0b\x32\x16.npcsim.proto.SetParamH\x00\x12\'\n\x05spawn\x18\x05 \x01(\x0b\x32\x16.npcsim.proto.SpawnNpcH\x00\x12)\n\x06remove\x18\x06 \x01(\x0b\x32\x17.npcsim.proto.RemoveNpcH\x00\x12)\n\x08set_wall\x18\x07 \x01(\x0b\x32\x15.npcsim.proto.SetWallH\x00\x12+\n\ttake_over\x18\x08 \x01(\x0b\x32\x16.npcsim.proto.TakeOverH\x00\x12$\n\x05steer\x18\t \x01(\x0b\x32\x13.npcsim.proto.SteerH\x00\x42\x06\n\x04kindb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1cnpcsim_client/commands.proto\x12\x0cnpcsim.proto\"\x1d\n\x05Point\x12\t\n\x01x\x18\x01 \x01(\x01\x12\t\n\x01y\x18\x02 \x01(\x01\"\x1c\n\x04\x43\x65ll\x12\t\n\x01x\x18\x01 \x01(\x11\x12\t\n\x01y\x18\x02 \x01(\x11\"\xa6\x01\n\x05Value\x12\x10\n\x06number\x18\x01 \x01(\x01H\x00\x12\x15\n\x0b\x64uration_us\x18\x02 \x01(\x12H\x00\x12\x11\n\x07\x62oolean\x18\x03 \x01(\x08H\x00\x12$\n\x05point\x18\x04 \x01(\x0b\x32\x13.npcsim.proto.PointH\x00\x12\r\n\x03npc\x18\x05 \x01(\rH\x00\x12\x14\n\nexpression\x18\x06 \x01(\tH\x00\x12\x0e\n\x04name\x18\x07 \x01(\tH\x00\x42\x06\n\x04kind\"R\n\tSendEvent\x12\r\n\x03npc\x18\x01 \x01(\rH\x00\x12\x12\n\x08selector\x18\x02 \x01(\tH\x00\x12\r\n\x05\x65vent\x18\x03 \x01(\t\x12\r\n\x05value\x18\x04 \x01(\x01\x42\x04\n\x02to\"L\n\x0bSetVariable\x12\x0b\n\x03npc\x18\x01 \x01(\r\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\"\n\x05value\x18\x03 \x01(\x0b\x32\x13.npcsim.proto.Value\"D\n\x10SetWorldVariable\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\"\n\x05value\x18\x02 \x01(\x0b\x32\x13.npcsim.proto.Value\"\'\n\x08SetParam\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t\"=\n\x08SpawnNpc\x12\r\n\x05state\x18\x01 \x01(\t\x12\"\n\x05place\x18\x02 \x01(\x0b\x32\x13.npcsim.proto.Point\"\x18\n\tRemoveNpc\x12\x0b\n\x03npc\x18\x01 \x01(\r\"9\n\x07SetWall\x12 \n\x04\x63\x65ll\x18\x01 \x01(\x0b\x32\x12.npcsim.proto.Cell\x12\x0c\n\x04wall\x18\x02 \x01(\x08\"?\n\nSetTerrain\x12 \n\x04\x63\x65ll\x18\x01 \x01(\x0b\x32\x12.npcsim.proto.Cell\x12\x0f\n\x07terrain\x18\x02 \x01(\t\"+\n\x08TakeOver\x12\x0b\n\x03npc\x18\x01 \x01(\r\x12\x12\n\ncontrolled\x18\x02 \x01(\x08\"7\n\x05Steer\x12\x0b\n\x03npc\x18\x01 \x01(\r\x12!\n\x04goal\x18\x02 \x01(\x0b\x32\x13.npcsim.proto.Point\"\xe1\x03\n\x07\x43ommand\x12-\n\nsend_event\x18\x01 \x01(\x0b\x32\x17.npcsim.proto.SendEventH\x00\x12\x31\n\x0cset_variable\x18\x02 \x01(\x0b\x32\x19.npcsim.proto.SetVariableH\x00\x12<\n\x12set_world_variable\x18\x03 \x01(\x0b\x32\x1e.npcsim.proto.SetWorldVariableH\x00\x12+\n\tset_param\x18\x04 \x01(\x0b\x32\x16.npcsim.proto.SetParamH\x00\x12\'\n\x05spawn\x18\x05 \x01(\x0b\x32\x16.npcsim.proto.SpawnNpcH\x00\x12)\n\x06remove\x18\x06 \x01(\x0b\x32\x17.npcsim.proto.RemoveNpcH\x00\x12)\n\x08set_wall\x18\x07 \x01(\x0b\x32\x15.npcsim.proto.SetWallH\x00\x12+\n\ttake_over\x18\x08 \x01(\x0b\x32\x16.npcsim.proto.TakeOverH\x00\x12$\n\x05steer\x18\t \x01(\x0b\x32\x13.npcsim.proto.SteerH\x00\x12/\n\x0bset_terrain\x18\n \x01(\x0b\x32\x18.npcsim.proto.SetTerrainH\x00\x42\x06\n\x04kindb\x06proto3')
 
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, globals())
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'npcsim_client.commands_pb2', globals())
@@ -25,25 +25,27 @@ if _descriptor._USE_C_DESCRIPTORS == False:
   _CELL._serialized_start=77
   _CELL._serialized_end=105
   _VALUE._serialized_start=108
-  _VALUE._serialized_end=258
-  _SENDEVENT._serialized_start=260
-  _SENDEVENT._serialized_end=342
-  _SETVARIABLE._serialized_start=344
-  _SETVARIABLE._serialized_end=420
-  _SETWORLDVARIABLE._serialized_start=422
-  _SETWORLDVARIABLE._serialized_end=490
-  _SETPARAM._serialized_start=492
-  _SETPARAM._serialized_end=531
-  _SPAWNNPC._serialized_start=533
-  _SPAWNNPC._serialized_end=594
-  _REMOVENPC._serialized_start=596
-  _REMOVENPC._serialized_end=620
-  _SETWALL._serialized_start=622
-  _SETWALL._serialized_end=679
-  _TAKEOVER._serialized_start=681
-  _TAKEOVER._serialized_end=724
-  _STEER._serialized_start=726
-  _STEER._serialized_end=781
-  _COMMAND._serialized_start=784
-  _COMMAND._serialized_end=1216
+  _VALUE._serialized_end=274
+  _SENDEVENT._serialized_start=276
+  _SENDEVENT._serialized_end=358
+  _SETVARIABLE._serialized_start=360
+  _SETVARIABLE._serialized_end=436
+  _SETWORLDVARIABLE._serialized_start=438
+  _SETWORLDVARIABLE._serialized_end=506
+  _SETPARAM._serialized_start=508
+  _SETPARAM._serialized_end=547
+  _SPAWNNPC._serialized_start=549
+  _SPAWNNPC._serialized_end=610
+  _REMOVENPC._serialized_start=612
+  _REMOVENPC._serialized_end=636
+  _SETWALL._serialized_start=638
+  _SETWALL._serialized_end=695
+  _SETTERRAIN._serialized_start=697
+  _SETTERRAIN._serialized_end=760
+  _TAKEOVER._serialized_start=762
+  _TAKEOVER._serialized_end=805
+  _STEER._serialized_start=807
+  _STEER._serialized_end=862
+  _COMMAND._serialized_start=865
+  _COMMAND._serialized_end=1346
 # @@protoc_insertion_point(module_scope)

@@ -15,10 +15,11 @@ class Cell(_message.Message):
     def __init__(self, x: _Optional[int] = ..., y: _Optional[int] = ...) -> None: ...
 
 class Command(_message.Message):
-    __slots__ = ["remove", "send_event", "set_param", "set_variable", "set_wall", "set_world_variable", "spawn", "steer", "take_over"]
+    __slots__ = ["remove", "send_event", "set_param", "set_terrain", "set_variable", "set_wall", "set_world_variable", "spawn", "steer", "take_over"]
     REMOVE_FIELD_NUMBER: _ClassVar[int]
     SEND_EVENT_FIELD_NUMBER: _ClassVar[int]
     SET_PARAM_FIELD_NUMBER: _ClassVar[int]
+    SET_TERRAIN_FIELD_NUMBER: _ClassVar[int]
     SET_VARIABLE_FIELD_NUMBER: _ClassVar[int]
     SET_WALL_FIELD_NUMBER: _ClassVar[int]
     SET_WORLD_VARIABLE_FIELD_NUMBER: _ClassVar[int]
@@ -28,13 +29,14 @@ class Command(_message.Message):
     remove: RemoveNpc
     send_event: SendEvent
     set_param: SetParam
+    set_terrain: SetTerrain
     set_variable: SetVariable
     set_wall: SetWall
     set_world_variable: SetWorldVariable
     spawn: SpawnNpc
     steer: Steer
     take_over: TakeOver
-    def __init__(self, send_event: _Optional[_Union[SendEvent, _Mapping]] = ..., set_variable: _Optional[_Union[SetVariable, _Mapping]] = ..., set_world_variable: _Optional[_Union[SetWorldVariable, _Mapping]] = ..., set_param: _Optional[_Union[SetParam, _Mapping]] = ..., spawn: _Optional[_Union[SpawnNpc, _Mapping]] = ..., remove: _Optional[_Union[RemoveNpc, _Mapping]] = ..., set_wall: _Optional[_Union[SetWall, _Mapping]] = ..., take_over: _Optional[_Union[TakeOver, _Mapping]] = ..., steer: _Optional[_Union[Steer, _Mapping]] = ...) -> None: ...
+    def __init__(self, send_event: _Optional[_Union[SendEvent, _Mapping]] = ..., set_variable: _Optional[_Union[SetVariable, _Mapping]] = ..., set_world_variable: _Optional[_Union[SetWorldVariable, _Mapping]] = ..., set_param: _Optional[_Union[SetParam, _Mapping]] = ..., spawn: _Optional[_Union[SpawnNpc, _Mapping]] = ..., remove: _Optional[_Union[RemoveNpc, _Mapping]] = ..., set_wall: _Optional[_Union[SetWall, _Mapping]] = ..., take_over: _Optional[_Union[TakeOver, _Mapping]] = ..., steer: _Optional[_Union[Steer, _Mapping]] = ..., set_terrain: _Optional[_Union[SetTerrain, _Mapping]] = ...) -> None: ...
 
 class Point(_message.Message):
     __slots__ = ["x", "y"]
@@ -69,6 +71,14 @@ class SetParam(_message.Message):
     name: str
     value: str
     def __init__(self, name: _Optional[str] = ..., value: _Optional[str] = ...) -> None: ...
+
+class SetTerrain(_message.Message):
+    __slots__ = ["cell", "terrain"]
+    CELL_FIELD_NUMBER: _ClassVar[int]
+    TERRAIN_FIELD_NUMBER: _ClassVar[int]
+    cell: Cell
+    terrain: str
+    def __init__(self, cell: _Optional[_Union[Cell, _Mapping]] = ..., terrain: _Optional[str] = ...) -> None: ...
 
 class SetVariable(_message.Message):
     __slots__ = ["name", "npc", "value"]
@@ -121,17 +131,19 @@ class TakeOver(_message.Message):
     def __init__(self, npc: _Optional[int] = ..., controlled: bool = ...) -> None: ...
 
 class Value(_message.Message):
-    __slots__ = ["boolean", "duration_us", "expression", "npc", "number", "point"]
+    __slots__ = ["boolean", "duration_us", "expression", "name", "npc", "number", "point"]
     BOOLEAN_FIELD_NUMBER: _ClassVar[int]
     DURATION_US_FIELD_NUMBER: _ClassVar[int]
     EXPRESSION_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
     NPC_FIELD_NUMBER: _ClassVar[int]
     NUMBER_FIELD_NUMBER: _ClassVar[int]
     POINT_FIELD_NUMBER: _ClassVar[int]
     boolean: bool
     duration_us: int
     expression: str
+    name: str
     npc: int
     number: float
     point: Point
-    def __init__(self, number: _Optional[float] = ..., duration_us: _Optional[int] = ..., boolean: bool = ..., point: _Optional[_Union[Point, _Mapping]] = ..., npc: _Optional[int] = ..., expression: _Optional[str] = ...) -> None: ...
+    def __init__(self, number: _Optional[float] = ..., duration_us: _Optional[int] = ..., boolean: bool = ..., point: _Optional[_Union[Point, _Mapping]] = ..., npc: _Optional[int] = ..., expression: _Optional[str] = ..., name: _Optional[str] = ...) -> None: ...

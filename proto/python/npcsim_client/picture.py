@@ -16,7 +16,7 @@ class Ground(Enum):
 @dataclass(slots=True)
 class Npc:
     id: int
-    state: str  # in full: "tag.escapee.go"
+    state: str  # in full: "tag.escapee.go"; of parallel regions, the first
     x: float
     y: float
 
@@ -35,6 +35,8 @@ class Picture:
         self.snapshot = world.Snapshot()  # the last one
         self.npcs: dict[int, Npc] = {}  # those in view, in id order; none while the snapshot has a density
         self._changed_ground: dict[int, Ground] = {}
+        self._changed_terrain: dict[int, int] = {}
+        self._loaded_terrain: bytes | None = None  # decoded when first needed
 
     @property
     def population(self) -> dict[str, int]:
@@ -45,8 +47,18 @@ class Picture:
         size = self.scene.walls.area
         if not (0 <= x < size.width and 0 <= y < size.height):
             return Ground.WALL
-        wall = self.scene.walls.bits[y * ((size.width + 7) // 8) + x // 8] >> x % 8 & 1
-        return self._changed_ground.get(y * size.width + x, Ground.WALL if wall else Ground.OPEN)
+        return self._changed_ground.get(y * size.width + x, Ground.WALL if self._wall_bit(x, y) else Ground.OPEN)
+
+    def terrain(self, x: int, y: int) -> str:
+        """Its name; "wall" off the map. `scene.terrains` says what each means."""
+        size = self.scene.walls.area
+        if len(self.scene.terrains) <= 2 or not (0 <= x < size.width and 0 <= y < size.height):
+            return "wall" if self.ground(x, y) is Ground.WALL else "ground"
+        if self._loaded_terrain is None:
+            self._loaded_terrain = _decode_runs(self.scene.terrain_runs)
+        cell = y * size.width + x
+        loaded = self._loaded_terrain[cell] if self._loaded_terrain else self._wall_bit(x, y)
+        return str(self.scene.terrains[self._changed_terrain.get(cell, loaded)].name)
 
     def density(self) -> Iterator[tuple[str, int, int, int]]:
         """The state, the bin's first cell (x and y) and the count, for each bin of the density that is not empty."""
@@ -62,8 +74,12 @@ class Picture:
                 index += 1 if count else next(counts)
 
     def apply_scene(self, scene: world.Scene) -> None:
-        if not scene.HasField("walls"):
+        if scene.HasField("walls"):
+            self._loaded_terrain = None
+        else:
             scene.walls.CopyFrom(self.scene.walls)
+            scene.terrain_runs = self.scene.terrain_runs
+        self._changed_terrain = {}
         self.scene = scene
         self.snapshot = world.Snapshot()
         self.npcs = {}
@@ -72,12 +88,17 @@ class Picture:
         self.snapshot = snapshot
         if snapshot.keyframe:
             self._changed_ground = {}
+            self._changed_terrain = {}
         if snapshot.keyframe or snapshot.HasField("density"):
             self.npcs = {}
         self._apply_npcs(snapshot.npcs, 2.0 ** -snapshot.precision)
         self._changed_ground.update(dict.fromkeys(snapshot.cells.opened, Ground.OPEN))
         self._changed_ground.update(dict.fromkeys(snapshot.cells.walled, Ground.WALL))
         self._changed_ground.update(dict.fromkeys(snapshot.cells.held, Ground.HELD))
+        self._changed_terrain.update(zip(snapshot.cells.painted, snapshot.cells.painted_terrains))
+
+    def _wall_bit(self, x: int, y: int) -> int:
+        return self.scene.walls.bits[y * ((self.scene.walls.area.width + 7) // 8) + x // 8] >> x % 8 & 1
 
     def _apply_npcs(self, changes: world.NpcChanges, unit: float) -> None:
         before = list(self.npcs.values())
@@ -95,6 +116,17 @@ class Picture:
             self.npcs[npc_id] = Npc(npc_id, states[state].name, area.x + x * unit, area.y + y * unit)
         if changes.added_ids:
             self.npcs = dict(sorted(self.npcs.items()))
+
+
+def _decode_runs(runs: bytes) -> bytes:
+    cells = bytearray()
+    at = 0
+    while at < len(runs):
+        head = runs[at]
+        end = at + 2 + (head if head < 128 else 0)
+        cells += runs[at + 1:end] * (1 if head < 128 else head - 126)
+        at = end
+    return bytes(cells)
 
 
 def _named_by(skips: Iterable[int], npcs: list[Npc]) -> Iterator[Npc]:

@@ -15,7 +15,11 @@ class Id(int):
     """An NPC as a value, where a plain int would be a number."""
 
 
-Value = None | bool | Id | float | timedelta | Point
+class Name(str):
+    """A value of an enum, a terrain or an area, where a plain str would be an expression."""
+
+
+Value = None | bool | Id | float | timedelta | Point | Name
 
 
 def encode_point(point: tuple[float, float]) -> commands.Point:
@@ -26,6 +30,8 @@ def encode_value(value: Value | str) -> commands.Value:
     """A string is a constant expression, such as "sight * 2"."""
     if value is None:
         return commands.Value()
+    if isinstance(value, Name):
+        return commands.Value(name=value)
     if isinstance(value, str):
         return commands.Value(expression=value)
     if isinstance(value, bool):
@@ -51,4 +57,6 @@ def decode_value(value: commands.Value) -> Value:
             return Point(value.point.x, value.point.y)
         case "npc":
             return Id(value.npc)
+        case "name":
+            return Name(value.name)
     return None

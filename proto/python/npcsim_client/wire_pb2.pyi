@@ -11,7 +11,7 @@ from typing import ClassVar as _ClassVar, Iterable as _Iterable, Mapping as _Map
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class Breakpoint(_message.Message):
-    __slots__ = ["condition", "enters_state", "expectation_fails", "id", "npc", "takes_transition", "text"]
+    __slots__ = ["condition", "enters_state", "expectation_fails", "id", "leaves_state", "npc", "takes_transition", "text"]
     class Condition(_message.Message):
         __slots__ = ["expression", "subjects"]
         EXPRESSION_FIELD_NUMBER: _ClassVar[int]
@@ -23,6 +23,7 @@ class Breakpoint(_message.Message):
     ENTERS_STATE_FIELD_NUMBER: _ClassVar[int]
     EXPECTATION_FAILS_FIELD_NUMBER: _ClassVar[int]
     ID_FIELD_NUMBER: _ClassVar[int]
+    LEAVES_STATE_FIELD_NUMBER: _ClassVar[int]
     NPC_FIELD_NUMBER: _ClassVar[int]
     TAKES_TRANSITION_FIELD_NUMBER: _ClassVar[int]
     TEXT_FIELD_NUMBER: _ClassVar[int]
@@ -30,10 +31,15 @@ class Breakpoint(_message.Message):
     enters_state: str
     expectation_fails: str
     id: int
+    leaves_state: str
     npc: int
     takes_transition: int
     text: str
-    def __init__(self, id: _Optional[int] = ..., npc: _Optional[int] = ..., enters_state: _Optional[str] = ..., takes_transition: _Optional[int] = ..., condition: _Optional[_Union[Breakpoint.Condition, _Mapping]] = ..., expectation_fails: _Optional[str] = ..., text: _Optional[str] = ...) -> None: ...
+    def __init__(self, id: _Optional[int] = ..., npc: _Optional[int] = ..., enters_state: _Optional[str] = ..., takes_transition: _Optional[int] = ..., condition: _Optional[_Union[Breakpoint.Condition, _Mapping]] = ..., expectation_fails: _Optional[str] = ..., leaves_state: _Optional[str] = ..., text: _Optional[str] = ...) -> None: ...
+
+class CancelSeek(_message.Message):
+    __slots__ = []
+    def __init__(self) -> None: ...
 
 class ClientMessage(_message.Message):
     __slots__ = ["hello", "request"]
@@ -174,8 +180,9 @@ class Reply(_message.Message):
     def __init__(self, id: _Optional[int] = ..., error: _Optional[str] = ..., tick: _Optional[int] = ..., inspection: _Optional[_Union[_world_pb2.Inspection, _Mapping]] = ..., value: _Optional[_Union[_world_pb2.NamedValue, _Mapping]] = ..., selection: _Optional[_Union[Selection, _Mapping]] = ..., chart: _Optional[_Union[_world_pb2.Chart, _Mapping]] = ..., summary: _Optional[_Union[Summary, _Mapping]] = ..., spawned_npc: _Optional[int] = ..., breakpoint_id: _Optional[int] = ...) -> None: ...
 
 class Request(_message.Message):
-    __slots__ = ["add_breakpoint", "command", "evaluate", "get_chart", "get_summary", "id", "inspect", "pause", "ping", "remove_breakpoint", "resume", "seek", "select", "set_speed", "step", "view", "with_snapshot"]
+    __slots__ = ["add_breakpoint", "cancel_seek", "command", "evaluate", "get_chart", "get_summary", "id", "inspect", "pause", "ping", "remove_breakpoint", "resume", "seek", "select", "set_speed", "step", "view", "with_snapshot"]
     ADD_BREAKPOINT_FIELD_NUMBER: _ClassVar[int]
+    CANCEL_SEEK_FIELD_NUMBER: _ClassVar[int]
     COMMAND_FIELD_NUMBER: _ClassVar[int]
     EVALUATE_FIELD_NUMBER: _ClassVar[int]
     GET_CHART_FIELD_NUMBER: _ClassVar[int]
@@ -193,6 +200,7 @@ class Request(_message.Message):
     VIEW_FIELD_NUMBER: _ClassVar[int]
     WITH_SNAPSHOT_FIELD_NUMBER: _ClassVar[int]
     add_breakpoint: Breakpoint
+    cancel_seek: CancelSeek
     command: _commands_pb2.Command
     evaluate: Evaluate
     get_chart: GetChart
@@ -209,7 +217,7 @@ class Request(_message.Message):
     step: Step
     view: View
     with_snapshot: bool
-    def __init__(self, id: _Optional[int] = ..., with_snapshot: bool = ..., ping: _Optional[_Union[Ping, _Mapping]] = ..., view: _Optional[_Union[View, _Mapping]] = ..., inspect: _Optional[_Union[Inspect, _Mapping]] = ..., evaluate: _Optional[_Union[Evaluate, _Mapping]] = ..., select: _Optional[_Union[Select, _Mapping]] = ..., get_chart: _Optional[_Union[GetChart, _Mapping]] = ..., get_summary: _Optional[_Union[GetSummary, _Mapping]] = ..., pause: _Optional[_Union[Pause, _Mapping]] = ..., resume: _Optional[_Union[Resume, _Mapping]] = ..., step: _Optional[_Union[Step, _Mapping]] = ..., set_speed: _Optional[_Union[SetSpeed, _Mapping]] = ..., seek: _Optional[_Union[Seek, _Mapping]] = ..., command: _Optional[_Union[_commands_pb2.Command, _Mapping]] = ..., add_breakpoint: _Optional[_Union[Breakpoint, _Mapping]] = ..., remove_breakpoint: _Optional[_Union[RemoveBreakpoint, _Mapping]] = ...) -> None: ...
+    def __init__(self, id: _Optional[int] = ..., with_snapshot: bool = ..., ping: _Optional[_Union[Ping, _Mapping]] = ..., view: _Optional[_Union[View, _Mapping]] = ..., inspect: _Optional[_Union[Inspect, _Mapping]] = ..., evaluate: _Optional[_Union[Evaluate, _Mapping]] = ..., select: _Optional[_Union[Select, _Mapping]] = ..., get_chart: _Optional[_Union[GetChart, _Mapping]] = ..., get_summary: _Optional[_Union[GetSummary, _Mapping]] = ..., pause: _Optional[_Union[Pause, _Mapping]] = ..., resume: _Optional[_Union[Resume, _Mapping]] = ..., step: _Optional[_Union[Step, _Mapping]] = ..., set_speed: _Optional[_Union[SetSpeed, _Mapping]] = ..., seek: _Optional[_Union[Seek, _Mapping]] = ..., command: _Optional[_Union[_commands_pb2.Command, _Mapping]] = ..., add_breakpoint: _Optional[_Union[Breakpoint, _Mapping]] = ..., remove_breakpoint: _Optional[_Union[RemoveBreakpoint, _Mapping]] = ..., cancel_seek: _Optional[_Union[CancelSeek, _Mapping]] = ...) -> None: ...
 
 class Resume(_message.Message):
     __slots__ = []
@@ -220,6 +228,16 @@ class Seek(_message.Message):
     TICK_FIELD_NUMBER: _ClassVar[int]
     tick: int
     def __init__(self, tick: _Optional[int] = ...) -> None: ...
+
+class SeekProgress(_message.Message):
+    __slots__ = ["first_tick", "target_tick", "tick"]
+    FIRST_TICK_FIELD_NUMBER: _ClassVar[int]
+    TARGET_TICK_FIELD_NUMBER: _ClassVar[int]
+    TICK_FIELD_NUMBER: _ClassVar[int]
+    first_tick: int
+    target_tick: int
+    tick: int
+    def __init__(self, first_tick: _Optional[int] = ..., tick: _Optional[int] = ..., target_tick: _Optional[int] = ...) -> None: ...
 
 class Select(_message.Message):
     __slots__ = ["limit", "selector"]
@@ -262,13 +280,14 @@ class SetSpeed(_message.Message):
     def __init__(self, speed: _Optional[float] = ...) -> None: ...
 
 class Status(_message.Message):
-    __slots__ = ["breakpoints", "halt", "overloaded", "paused", "playback", "reload_error", "speed"]
+    __slots__ = ["breakpoints", "halt", "overloaded", "paused", "playback", "reload_error", "seeking", "speed"]
     BREAKPOINTS_FIELD_NUMBER: _ClassVar[int]
     HALT_FIELD_NUMBER: _ClassVar[int]
     OVERLOADED_FIELD_NUMBER: _ClassVar[int]
     PAUSED_FIELD_NUMBER: _ClassVar[int]
     PLAYBACK_FIELD_NUMBER: _ClassVar[int]
     RELOAD_ERROR_FIELD_NUMBER: _ClassVar[int]
+    SEEKING_FIELD_NUMBER: _ClassVar[int]
     SPEED_FIELD_NUMBER: _ClassVar[int]
     breakpoints: _containers.RepeatedCompositeFieldContainer[Breakpoint]
     halt: Halt
@@ -276,8 +295,9 @@ class Status(_message.Message):
     paused: bool
     playback: bool
     reload_error: str
+    seeking: SeekProgress
     speed: float
-    def __init__(self, paused: bool = ..., speed: _Optional[float] = ..., overloaded: bool = ..., halt: _Optional[_Union[Halt, _Mapping]] = ..., breakpoints: _Optional[_Iterable[_Union[Breakpoint, _Mapping]]] = ..., playback: bool = ..., reload_error: _Optional[str] = ...) -> None: ...
+    def __init__(self, paused: bool = ..., speed: _Optional[float] = ..., overloaded: bool = ..., halt: _Optional[_Union[Halt, _Mapping]] = ..., breakpoints: _Optional[_Iterable[_Union[Breakpoint, _Mapping]]] = ..., playback: bool = ..., reload_error: _Optional[str] = ..., seeking: _Optional[_Union[SeekProgress, _Mapping]] = ...) -> None: ...
 
 class Step(_message.Message):
     __slots__ = ["ticks"]
@@ -304,11 +324,12 @@ class Summary(_message.Message):
     def __init__(self, hash: _Optional[int] = ..., npcs: _Optional[int] = ..., transitions: _Optional[int] = ..., world: _Optional[_Iterable[_Union[_world_pb2.NamedValue, _Mapping]]] = ..., metrics: _Optional[_Iterable[_Union[_world_pb2.NamedValue, _Mapping]]] = ..., ticks_run: _Optional[int] = ..., busy_us: _Optional[int] = ...) -> None: ...
 
 class View(_message.Message):
-    __slots__ = ["area", "bytes_per_second", "density_bins", "inspect", "max_npcs", "minimap_bins", "precision", "rate", "routes", "taken"]
+    __slots__ = ["area", "bytes_per_second", "density_bins", "inspect", "max_emitted", "max_npcs", "minimap_bins", "precision", "rate", "routes", "taken"]
     AREA_FIELD_NUMBER: _ClassVar[int]
     BYTES_PER_SECOND_FIELD_NUMBER: _ClassVar[int]
     DENSITY_BINS_FIELD_NUMBER: _ClassVar[int]
     INSPECT_FIELD_NUMBER: _ClassVar[int]
+    MAX_EMITTED_FIELD_NUMBER: _ClassVar[int]
     MAX_NPCS_FIELD_NUMBER: _ClassVar[int]
     MINIMAP_BINS_FIELD_NUMBER: _ClassVar[int]
     PRECISION_FIELD_NUMBER: _ClassVar[int]
@@ -319,13 +340,14 @@ class View(_message.Message):
     bytes_per_second: int
     density_bins: int
     inspect: Inspect
+    max_emitted: int
     max_npcs: int
     minimap_bins: int
     precision: int
     rate: float
     routes: bool
     taken: bool
-    def __init__(self, area: _Optional[_Union[_world_pb2.Area, _Mapping]] = ..., rate: _Optional[float] = ..., precision: _Optional[int] = ..., max_npcs: _Optional[int] = ..., density_bins: _Optional[int] = ..., bytes_per_second: _Optional[int] = ..., minimap_bins: _Optional[int] = ..., routes: bool = ..., taken: bool = ..., inspect: _Optional[_Union[Inspect, _Mapping]] = ...) -> None: ...
+    def __init__(self, area: _Optional[_Union[_world_pb2.Area, _Mapping]] = ..., rate: _Optional[float] = ..., precision: _Optional[int] = ..., max_npcs: _Optional[int] = ..., density_bins: _Optional[int] = ..., bytes_per_second: _Optional[int] = ..., minimap_bins: _Optional[int] = ..., routes: bool = ..., taken: bool = ..., inspect: _Optional[_Union[Inspect, _Mapping]] = ..., max_emitted: _Optional[int] = ...) -> None: ...
 
 class Welcome(_message.Message):
     __slots__ = ["read_only", "server", "version"]

@@ -8,7 +8,7 @@
 #include <cmath>
 #include <map>
 
-#include "cli/formats.hpp"
+#include "cli/report/formats.hpp"
 
 namespace npcsim::cli {
 namespace {
@@ -158,7 +158,7 @@ class PanelDrawing {
 
 }  // namespace
 
-std::string draw_svg(const Chart& chart) {
+std::string draw_svg(const LineChart& chart) {
   std::string body = svg_label(kPlotLeft, 26, R"(font-size="17" font-weight="bold")", chart.title);
   double height = kTitleHeight;
   for (const ChartPanel& panel : chart.panels) {

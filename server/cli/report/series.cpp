@@ -1,7 +1,7 @@
 // Both files read the same values, metrics first.
 #include "cli/report/series.hpp"
 
-#include "cli/formats.hpp"
+#include "cli/report/formats.hpp"
 #include "core/error.hpp"
 
 namespace npcsim::cli {

@@ -3,8 +3,8 @@
 
 #include <string>
 
-#include "cli/output.hpp"
 #include "cli/report/chart.hpp"
+#include "os/output.hpp"
 #include "sim/world.hpp"
 
 namespace npcsim::cli {
@@ -16,7 +16,7 @@ class SeriesFile {
   void commit() { file_.commit(); }
 
  private:
-  OutputFile file_;
+  os::OutputFile file_;
   Tick every_;
   Tick last_;
 };
@@ -29,10 +29,10 @@ class ChartFile {
   void commit();
 
  private:
-  OutputFile file_;
+  os::OutputFile file_;
   Tick every_;
   Tick last_;
-  Chart chart_;
+  LineChart chart_;
 };
 
 }  // namespace npcsim::cli

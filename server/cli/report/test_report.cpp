@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 
+#include "cli/report/profile_report.hpp"
 #include "cli/report/transition_json.hpp"
 #include "core/text.hpp"
 
@@ -52,12 +53,22 @@ std::string headline(const Check& check) {
                                              state.empty() ? "" : " in " + state, check.message));
 }
 
+bool is_total(const sim::NamedValue& seen) {
+  return seen.name.starts_with("count(") || seen.name.starts_with("sum(") || seen.name.starts_with("entered(");
+}
+
 Lines details(const Check& check) {
   Lines lines{headline(check)};
   if (!check.finding) return lines;
   const Finding& finding = *check.finding;
   if (!finding.values.empty()) lines.emplace_back("values:");
   for (const auto& [name, value] : finding.values) lines.push_back(fmt::format("  {} = {}", name, to_string(value)));
+  if (finding.evidence.unborn > 0 && std::ranges::any_of(finding.values, is_total)) {
+    lines.push_back(fmt::format(
+        "note: totals lack {} spawned in this tick, who will enter at the next; to keep a variable in step with them, "
+        "change it in the newcomer's `enter`",
+        finding.evidence.unborn == 1 ? "the NPC" : fmt::format("the {} NPCs", finding.evidence.unborn)));
+  }
   const auto& transitions = finding.evidence.transitions.transitions();
   lines.push_back(fmt::format("last transitions{}:{}", finding.incident.npc == kNoNpc ? " of any NPC" : "",
                               transitions.empty() ? " none" : ""));
@@ -168,7 +179,8 @@ std::string report_text(const TestReport& report) {
     text += fmt::format("  {:<9}  {}{}\n", names_of(check.status).text, printable(check.name), seeds);
     if (!check.message.empty()) text += joined(details(check), "    ", printable);
   }
-  return report.coverage ? text + joined(coverage_lines(*report.coverage), "  ", printable) : text;
+  if (report.coverage) text += joined(coverage_lines(*report.coverage), "  ", printable);
+  return report.profile ? text + profile_text(*report.profile) : text;
 }
 
 std::string totals_text(std::span<const TestReport> reports) {
@@ -193,6 +205,7 @@ std::string reports_json(std::span<const TestReport> reports) {
         .whole("ticks", report.plan.ticks)
         .raw("checks", json_array(checks));
     if (report.coverage) json.object("coverage", coverage_json(*report.coverage));
+    if (report.profile) json.raw("profile", profile_json(*report.profile));
     scenarios.push_back(json.str());
   }
   const bool passed = count_with(Status::Failed, reports) + count_with(Status::Error, reports) == 0;

@@ -7,7 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "cli/formats.hpp"
+#include "cli/report/formats.hpp"
+#include "verify/profile.hpp"
 #include "verify/trial.hpp"
 
 namespace npcsim::cli {
@@ -40,6 +41,7 @@ struct TestReport {
   verify::TrialPlan plan;
   std::vector<Check> checks;
   std::optional<verify::CoverageReport> coverage;  // none if it did not load
+  std::optional<std::vector<verify::ProfileLine>> profile;
 
   Status status() const;
 };

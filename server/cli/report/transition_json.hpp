@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "cli/formats.hpp"
+#include "cli/report/formats.hpp"
 #include "replay/transition_log.hpp"
 
 namespace npcsim::cli {

@@ -24,7 +24,7 @@ SweepJournal::SweepJournal(const std::string& out_path, ShardFile& shard) {
     log_warning(fmt::format("'{}' is not of this sweep as it is now; starting afresh", path_));
   }
   // Written anew, since the last line may have been cut.
-  write_whole_file(path_, to_csv(shard));
+  os::write_whole_file(path_, to_csv(shard));
   descriptor_ = open(path_.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC);
   if (descriptor_ < 0)
     throw InputError(fmt::format("cannot write '{}': {}", path_, std::generic_category().message(errno)));

@@ -4,8 +4,8 @@
 #include <optional>
 #include <string>
 
-#include "cli/output.hpp"
 #include "cli/sweep/shard.hpp"
+#include "os/output.hpp"
 
 namespace npcsim::cli {
 
@@ -26,7 +26,7 @@ class SweepJournal {
  private:
   std::string path_;
   int descriptor_ = -1;
-  std::optional<Output> output_;
+  std::optional<os::Output> output_;
 };
 
 }  // namespace npcsim::cli

@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <set>
 
-#include "cli/formats.hpp"
-#include "cli/usage.hpp"
+#include "cli/args/usage.hpp"
+#include "cli/report/formats.hpp"
 #include "core/text.hpp"
 #include "load/csv.hpp"
 
@@ -72,7 +72,7 @@ std::string sweep_row(const verify::Sweep& sweep, std::uint64_t run, const verif
   if (!result.error.empty()) {
     return fmt::format("{}{},,error,{}", row, std::string(sweep.metric_names().size(), ','), csv_text(result.error));
   }
-  for (const Value metric : result.metrics) row += ',' + csv_number(metric);
+  for (const Value& metric : result.metrics) row += ',' + csv_number(metric);
   return fmt::format("{},{},ok,", row, format_hash(result.hash));
 }
 

@@ -1,21 +1,22 @@
 // No field of a sweep holds a line end, so a row is a line, and merging never has to take one apart.
 #include "cli/sweep/shard.hpp"
 
-#include <fmt/core.h>
-
 #include <charconv>
 
-#include "cli/formats.hpp"
-#include "cli/usage.hpp"
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "cli/args/usage.hpp"
+#include "cli/report/formats.hpp"
 #include "core/error.hpp"
 #include "load/text_file.hpp"
-#include "replay/file.hpp"
+#include "os/file.hpp"
 #include "verify/sweep.hpp"
 
 namespace npcsim::cli {
 namespace {
 
-constexpr std::size_t kMaxShardBytes = 4096 * load::kMebibyte;
+constexpr std::size_t kMaxShardBytes = 4096 * kMebibyte;
 constexpr std::size_t kMaxMissingListed = 20;
 
 std::string spell_label(const ShardLabel& label) {
@@ -69,13 +70,12 @@ void require_same_sweep(const ShardFile& file, const std::string& path, const Sh
 }
 
 void require_all_shards(const std::map<std::uint64_t, std::string>& paths_by_index, std::uint64_t count) {
-  std::string missing;
-  for (std::uint64_t index = 0, listed = 0; index < count && listed <= kMaxMissingListed; ++index) {
+  std::vector<std::string> missing;
+  for (std::uint64_t index = 0; index < count && missing.size() <= kMaxMissingListed; ++index) {
     if (paths_by_index.contains(index)) continue;
-    missing += missing.empty() ? "" : ", ";
-    missing += listed++ < kMaxMissingListed ? fmt::format("{}/{}", index, count) : "and more";
+    missing.push_back(missing.size() < kMaxMissingListed ? fmt::format("{}/{}", index, count) : "and more");
   }
-  if (!missing.empty()) throw InputError("missing shards: " + missing);
+  if (!missing.empty()) throw InputError(fmt::format("missing shards: {}", fmt::join(missing, ", ")));
 }
 
 }  // namespace
@@ -122,7 +122,7 @@ ShardFile read_shard(const std::string& path) {
 }
 
 std::optional<ShardFile> read_shard_if(const std::string& path, const ShardLabel& label) {
-  if (!replay::is_regular_file(path)) return std::nullopt;
+  if (!os::is_regular_file(path)) return std::nullopt;
   try {
     ShardFile file = read_shard(path);
     if (file.label == label) return file;

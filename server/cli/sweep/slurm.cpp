@@ -2,6 +2,8 @@
 #include "cli/sweep/slurm.hpp"
 
 #include <fcntl.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -10,10 +12,10 @@
 #include <cerrno>
 #include <filesystem>
 
-#include "cli/formats.hpp"
 #include "cli/log.hpp"
-#include "cli/output.hpp"
+#include "cli/report/formats.hpp"
 #include "core/error.hpp"
+#include "os/output.hpp"
 
 namespace npcsim::cli {
 namespace {
@@ -74,11 +76,12 @@ std::string unfinished_shards(const SlurmSweep& sweep) {
     if (ranges.empty() || ranges.back().second + 1 != index) ranges.emplace_back(index, index);
     ranges.back().second = index;
   }
-  std::string list;
+  std::vector<std::string> list;
+  list.reserve(ranges.size());
   for (const auto& [first, last] : ranges) {
-    list += fmt::format("{}{}{}", list.empty() ? "" : ",", first, first == last ? "" : fmt::format("-{}", last));
+    list.push_back(first == last ? fmt::to_string(first) : fmt::format("{}-{}", first, last));
   }
-  return list;
+  return fmt::to_string(fmt::join(list, ","));
 }
 
 class Submission {
@@ -129,7 +132,7 @@ class Submission {
   SbatchAnswer submit(const std::string& name, const std::string& command,
                       const std::vector<std::string>& options) const {
     const std::string script = folder_ / (name + ".sh");
-    write_whole_file(
+    os::write_whole_file(
         script,
         fmt::format("#!/bin/sh\ncd {} || exit 2\nexec {} {}\n", shell_word(std::filesystem::current_path().string()),
                     shell_word(std::filesystem::read_symlink("/proc/self/exe").string()), command));

@@ -1,4 +1,5 @@
 // Tiled's XML and JSON files as one kind of tree, so that their meaning is worked out only once.
+// LDtk's JSON is read into it too.
 // It has the shape of the XML, but a layer itself holds what its <data> does, and <properties> is left out.
 #pragma once
 
@@ -22,7 +23,7 @@ struct Element {
   std::string kind;
   std::vector<std::pair<std::string, std::string>> attributes;
   std::vector<Element> children;
-  std::string data;  // of a tile layer or a chunk: CSV or base64
+  std::string data;  // of a tile layer or a chunk: CSV or base64. Of an LDtk layer: its tiles' corners
   std::shared_ptr<const SourceFile> file;
   std::size_t offset = 0;
 
@@ -30,6 +31,9 @@ struct Element {
   // Empty if there is none.
   std::string_view text(std::string_view name) const;
   double number(std::string_view name, double otherwise = 0) const;
+  // With commas or spaces between them.
+  std::vector<double> numbers(std::string_view name) const { return numbers_in(text(name), name); }
+  std::vector<double> numbers_in(std::string_view list, std::string_view name) const;
   std::int64_t whole(std::string_view name, std::int64_t lowest, std::int64_t highest) const;
   const Element* child(std::string_view of_kind) const;
   [[noreturn]] void refuse(const std::string& message) const;
@@ -38,7 +42,9 @@ struct Element {
 bool is_xml_or_json(const SourceFile& file);
 
 // `kind` is what the file should hold: "map", "tileset" or "template".
-Element parse(const std::shared_ptr<const SourceFile>& file, std::string_view kind);
+void require_kind(Element& root, std::string_view kind);
+
+Element parse(const std::shared_ptr<const SourceFile>& file);
 Element parse_xml(const std::shared_ptr<const SourceFile>& file);
 Element parse_json(const std::shared_ptr<const SourceFile>& file);
 

@@ -1,6 +1,7 @@
 // The only file that sees nlohmann's JSON. It takes the parser's events, so that tiles are never held one to a node.
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 #include <iterator>
 #include <nlohmann/json.hpp>
@@ -45,12 +46,18 @@ std::string xml_name(std::string_view json_name) {
   return std::string(json_name);
 }
 
+// A level has one for each cell, and only their corners are kept.
+bool is_ldtk_tile(const Element& element) { return element.kind == "gridTiles" || element.kind == "autoLayerTiles"; }
+
 class JsonEvents {
  public:
   explicit JsonEvents(std::shared_ptr<const SourceFile> file) : file_(std::move(file)) {}
 
   Element read() {
     const std::string& text = file_->text;
+    // Refuses before the memory is taken. LDtk's tiles are objects too, but are not kept.
+    if (text.find("\"gridTiles\"") == std::string::npos)
+      check_item_count(file_, static_cast<std::size_t>(std::ranges::count(text, '{')));
     nlohmann::json::sax_parse(TrackingIterator{text.data(), &bytes_read_},
                               TrackingIterator{text.data() + text.size(), &bytes_read_}, this);
     return std::move(root_);
@@ -68,6 +75,7 @@ class JsonEvents {
 
   bool key(std::string& name) {
     constexpr std::size_t kLongestKept = 64;
+    if (!is_ldtk_tile(open_.back().element)) check_item_count(file_, ++items_);
     open_.back().key = name.substr(0, kLongestKept);
     return true;
   }
@@ -82,6 +90,11 @@ class JsonEvents {
   bool end_object() {
     Element element = std::move(open_.back().element);
     open_.pop_back();
+    if (is_ldtk_tile(element)) {
+      open_.back().element.data.append(element.text("px")).push_back(',');
+      return true;
+    }
+    check_item_count(file_, ++items_);
     if (open_.empty() || element.kind == "layers") element.kind = xml_name(element.text("type"));
     (open_.empty() ? root_ : open_.back().element.children.emplace_back()) = std::move(element);
     return true;
@@ -94,13 +107,14 @@ class JsonEvents {
     return true;
   }
 
-  // A list of tiles is CSV as it stands.
+  // A list of tiles or of numbers is CSV as it stands.
   bool end_array() {
     --arrays_;
     OpenObject& object = open_.back();
-    if (--object.arrays == 0 && object.key == "data") {
-      object.element.data = file_->text.substr(list_start_, bytes_read_ - 1 - list_start_);
-    }
+    const std::string_view list = std::string_view(file_->text).substr(list_start_, bytes_read_ - 1 - list_start_);
+    if (--object.arrays == 0 && object.key == "data") object.element.data = list;
+    if (object.arrays == 0 && (object.key == "intGridCsv" || object.key == "px" || object.key == "__pivot"))
+      object.element.attributes.emplace_back(object.key, list);
     list_start_ = bytes_read_;
     return true;
   }
@@ -134,6 +148,7 @@ class JsonEvents {
 
   std::shared_ptr<const SourceFile> file_;
   std::size_t bytes_read_ = 0;
+  std::size_t items_ = 0;
   std::size_t arrays_ = 0;
   std::size_t list_start_ = 0;  // past the latest square bracket
   std::vector<OpenObject> open_;

@@ -19,7 +19,7 @@ void copy_xml(const pugi::xml_node& node, Element& element, std::size_t nesting)
   for (const pugi::xml_node& inner : node.children()) {
     const std::string_view name = inner.name();
     if (inner.type() != pugi::node_element) {
-      if (holds_tiles) element.data += inner.value();
+      if (holds_tiles || element.kind == "property") element.data += inner.value();
     } else if (holds_tiles && name == "tile") {
       element.data += fmt::format("{},", inner.attribute("gid").as_string("0"));
     } else if ((holds_tiles && name == "data") || name == "properties") {

@@ -8,6 +8,7 @@ struct Vector {
   double y = 0;
   friend Vector operator+(Vector a, Vector b) { return {a.x + b.x, a.y + b.y}; }
   friend Vector operator-(Vector a, Vector b) { return {a.x - b.x, a.y - b.y}; }
+  friend Vector operator*(Vector a, double factor) { return {a.x * factor, a.y * factor}; }
 };
 
 struct Projection {

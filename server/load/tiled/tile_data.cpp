@@ -130,7 +130,7 @@ class TileDecoder {
 
   void add(Gid tile) {
     if (seen_++ == count_) refuse(fmt::format("has more than the {} tiles that belong there", count_));
-    waiting_[waiting_count_++] = tile & kGidBits;
+    waiting_[waiting_count_++] = tile;
     if (waiting_count_ == waiting_.size()) flush();
   }
 

@@ -20,7 +20,7 @@ for name in string.gmatch(
   exact_math[name] = math[name]
 end
 
-return join(tables.base, strings.base, points, classic, native.vocabulary, {
+return join(tables.base, strings.base, classic, native.vocabulary, points, {
   _VERSION = _VERSION,
   assert = assert,
   error = error,

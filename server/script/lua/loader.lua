@@ -5,6 +5,9 @@ local loader = {}
 local files = {}
 local shared = setmetatable({}, { __index = library }) -- the globals of scripts that belong to no machine
 
+-- Functions that came after release 1.0. Each is found only if the user has nothing of its name.
+local later = native.later_vocabulary
+
 local function script_number(lua_function)
   return tonumber(string.match(debug.getinfo(lua_function, "S").source, "^=script(%d+)$"))
 end
@@ -14,13 +17,27 @@ local function compile(source, number, globals)
   return chunk or error(problem, 0)
 end
 
-function loader.run(source, number, is_shared)
-  local globals = setmetatable({}, { __index = shared, __metatable = false })
+local function without_shebang(source)
+  return (string.gsub(source, "^#[^\n]*", ""))
+end
+
+-- Apart from `run`, because reading a long file must not use up the budget of its top level.
+function loader.open(source, number)
+  local globals, own = {}, {}
+  local function read_missing(_, name)
+    local inherited = shared[name]
+    if inherited == nil and not own[name] then return later[name] end
+    return inherited
+  end
+  setmetatable(globals, { __index = read_missing, __metatable = false })
   globals._G = globals
   files[number] = { globals = globals, assigned = {}, written = {} }
-  source = string.gsub(source, "^#[^\n]*", "")
-  compile(source, number)
-  compile(operators.rewrite(source), number, globals)()
+  for _, name in ipairs(bytecode.assignments(compile(without_shebang(source), number)).globals) do own[name] = true end
+end
+
+function loader.run(source, number, is_shared)
+  local globals = files[number].globals
+  compile(operators.rewrite(without_shebang(source)), number, globals)()
   if not is_shared then return end
   for name, value in next, globals do shared[name] = value end
 end
@@ -58,6 +75,7 @@ function loader.names()
     end
   end
   add(library)
+  add(later)
   for _, file in pairs(files) do add(file.defined or file.globals) end
   return names
 end
@@ -126,7 +144,7 @@ local function close_globals(file)
     if written[name] then return nil end
     local inherited = shared[name]
     if inherited ~= nil then return inherited end
-    if not assigned[name] then return (native.read_bare_name(name)) end
+    if not assigned[name] then return (native.read_bare_name(name, later)) end
     error(string.format("the global '%s' has not been set in this call, and globals last for one; %s", name,
       frozen.ADVICE), 0)
   end

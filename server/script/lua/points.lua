@@ -17,6 +17,9 @@ function point.__eq(a, b) return a.x == b.x and a.y == b.y end
 function point.__tostring(a) return format("(%s, %s)", a.x, a.y) end
 function point.__pairs(a) return tables.base.pairs({ x = a.x, y = a.y }) end
 
+-- In a sum or a difference, an NPC stands for its place.
+native.npc_metatable.__add, native.npc_metatable.__sub = point.__add, point.__sub
+
 function point.__mul(a, factor)
   if type(a) == "number" then a, factor = factor, a end
   return vec2(a.x * factor, a.y * factor)

@@ -10,18 +10,18 @@ extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t s
   using namespace npcsim;
   std::minstd_rand random(seed);
   std::string bytes(data, data + size);
-  std::vector<std::pair<std::size_t, replay::Frame>> frames;
+  std::vector<std::pair<std::size_t, replay::StoredFrame>> frames;
   try {
-    const replay::File file("", bytes);
+    const os::File file("", bytes);
     std::size_t offset = replay::kPreambleBytes;
-    while (const std::optional<replay::Frame> frame = replay::read_frame(file, offset)) {
+    while (const std::optional<replay::StoredFrame> frame = replay::read_frame(file, offset)) {
       frames.emplace_back(offset, *frame);
       offset += frame->size();
     }
     if (frames.empty() || random() % 10 == 0) return LLVMFuzzerMutate(data, size, max_size);
     const auto& [start, old_frame] = frames[random() % frames.size()];
     // Now and then another frame takes its place, which disturbs their order.
-    const replay::Frame& frame = random() % 20 == 0 ? frames[random() % frames.size()].second : old_frame;
+    const replay::StoredFrame& frame = random() % 20 == 0 ? frames[random() % frames.size()].second : old_frame;
     fuzz::AnyMessage message;
     frame.parse(message);
     fuzz::mutate(message, random);

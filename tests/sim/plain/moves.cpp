@@ -9,6 +9,7 @@
 namespace npcsim::sim::test {
 namespace {
 
+constexpr auto kOneCell = static_cast<std::int32_t>(kOne);
 constexpr std::int64_t kLeg = std::int64_t{1} << 31;
 
 std::int64_t length_between(Point a, Point b) { return root_up(squared_distance(a, b)); }
@@ -35,6 +36,21 @@ bool lies_between(Cell cell, Cell a, Cell b) {
   return (cell.x - a.x) * (cell.x - b.x) <= 0 && (cell.y - a.y) * (cell.y - b.y) <= 0;
 }
 
+// The nearest point of a leg is one of its ends, or the foot of the perpendicular.
+bool comes_nearer(Point start, const std::vector<Point>& waypoints, Point threat) {
+  const Int128 at_first = squared_distance(start, threat);
+  for (const Point end : waypoints) {
+    const Int128 a = squared_distance(start, threat);
+    const Int128 b = squared_distance(end, threat);
+    const Int128 c = squared_distance(start, end);
+    const Int128 cross =
+        Int128{end.x - start.x} * (Int128{threat.y} - start.y) - Int128{end.y - start.y} * (Int128{threat.x} - start.x);
+    if (b < at_first || (a < b + c && b < a + c && cross * cross < at_first * c)) return true;
+    start = end;
+  }
+  return false;
+}
+
 }  // namespace
 
 bool PlainWorld::ask_to_move(PlainNpc& npc, const std::function<bool()>& plan) {
@@ -44,8 +60,8 @@ bool PlainWorld::ask_to_move(PlainNpc& npc, const std::function<bool()>& plan) {
   return found;
 }
 
-bool PlainWorld::ask_to_go_to(PlainNpc& npc, Point goal) {
-  if (!ask_to_move(npc, [&] { return go_to(npc, goal); })) return false;
+bool PlainWorld::ask_to_go_to(PlainNpc& npc, Point goal, bool or_near) {
+  if (!ask_to_move(npc, [&] { return go_to(npc, goal) || (or_near && go_near(npc, goal)); })) return false;
   npc.arrived = npc.route && npc.route->waypoints == std::vector{npc.position};
   if (npc.arrived) npc.route.reset();
   return true;
@@ -56,14 +72,24 @@ void PlainWorld::stop(PlainNpc& npc) {
   npc.arrived = npc.refused = false;
 }
 
-std::optional<std::vector<Point>> PlainWorld::way(Point from, Point to) {
+std::optional<std::vector<Point>> PlainWorld::way(const PlainNpc& npc, Point to) {
   std::vector<Point> waypoints;
-  if (!navigator_.route(from, to, scratch_, waypoints)) return std::nullopt;
+  if (!view_of(npc.state).route(npc.position, to, scratch_, waypoints)) return std::nullopt;
+  return waypoints;
+}
+
+std::optional<std::vector<Point>> PlainWorld::short_way(const PlainNpc& npc, Point to, Fixed length) {
+  const nav::View& view = view_of(npc.state);
+  auto waypoints = is_open(npc, to) ? way(npc, to) : std::nullopt;
+  if (!waypoints || length_along(npc.position, *waypoints) > length) return std::nullopt;
+  const Fixed dearer_end = std::max(view.cost_at(cell_of(npc.position)), view.cost_at(cell_of(to)));
+  if (view.route_cost(cell_of(npc.position), cell_of(to), scratch_) > (length + 2 * kOne) * dearer_end / kOne)
+    return std::nullopt;
   return waypoints;
 }
 
 bool PlainWorld::go_exactly_to(PlainNpc& npc, Point goal) {
-  const auto waypoints = way(npc.position, goal);
+  const auto waypoints = way(npc, goal);
   if (waypoints) npc.route = {npc.position, *waypoints, goal};
   return waypoints.has_value();
 }
@@ -71,12 +97,12 @@ bool PlainWorld::go_exactly_to(PlainNpc& npc, Point goal) {
 bool PlainWorld::go_to(PlainNpc& npc, Point goal) {
   if (go_exactly_to(npc, goal)) return true;
   const Cell cell = cell_of(goal);
-  if (!walls_.open(cell) || navigator_.grid().open(cell)) return false;
+  if (!can_stand(npc.state, cell) || is_open(npc, goal)) return false;
   std::vector<std::vector<Point>> ways;
   if (cell == cell_of(npc.position)) ways.push_back({goal});
   for (const Cell side : cells_in({{cell.x - 1, cell.y - 1}, {cell.x + 1, cell.y + 1}})) {
     if ((side.x == cell.x) == (side.y == cell.y) || cell == cell_of(npc.position)) continue;
-    if (const auto waypoints = way(npc.position, centre_of(side))) ways.push_back(*waypoints);
+    if (const auto waypoints = way(npc, centre_of(side))) ways.push_back(*waypoints);
   }
   if (ways.empty()) return false;
   const auto length = [&](const std::vector<Point>& waypoints) { return length_along(npc.position, waypoints); };
@@ -94,28 +120,72 @@ bool PlainWorld::flee(PlainNpc& npc, Point threat) {
   const std::int64_t aim_x = dx * 2 * kOne / length;
   const std::int64_t aim_y = dy * 2 * kOne / length;
   const auto rounded = [&](std::int64_t scaled) { return divide_down(scaled + kUnit / 2, kUnit); };
-  for (int fifths = 0; fifths <= 31; fifths = fifths > 0 ? -fifths : 1 - fifths) {
+  const auto goal_at = [&](int fifths, int share) {
     // The maths library is precise enough to check the engine's own table of 30 bits.
     const std::int64_t cosine = std::llround(std::cos(fifths / 5.0) * kUnit);
     const std::int64_t sine = std::llround(std::sin(fifths / 5.0) * kUnit);
-    const Point goal =
-        moved(npc.position, rounded(aim_x * cosine - aim_y * sine), rounded(aim_x * sine + aim_y * cosine));
-    if (navigator_.grid().open(cell_of(goal)) && go_exactly_to(npc, goal)) return true;
+    const std::int64_t x = aim_x / share;
+    const std::int64_t y = aim_y / share;
+    return moved(npc.position, rounded(x * cosine - y * sine), rounded(x * sine + y * cosine));
+  };
+  const auto next_turn = [](int fifths) { return fifths > 0 ? -fifths : 1 - fifths; };
+  if (program_.rules() == 1) {
+    for (int fifths = 0; fifths <= 31; fifths = next_turn(fifths)) {
+      if (is_open(npc, goal_at(fifths, 1)) && go_exactly_to(npc, goal_at(fifths, 1))) return true;
+    }
+    return false;
   }
+  for (const int share : {1, 2}) {
+    for (int fifths = 0; fifths <= 7; fifths = next_turn(fifths)) {
+      const auto waypoints = short_way(npc, goal_at(fifths, share), 4 * kOne);
+      if (waypoints && !comes_nearer(npc.position, *waypoints, threat))
+        return go_exactly_to(npc, goal_at(fifths, share));
+    }
+  }
+  stop(npc);
   return false;
 }
 
-bool PlainWorld::wander(PlainNpc& npc, Fixed radius) {
-  const auto pick = [&](std::uint64_t bits, Fixed centre, std::int32_t side) {
-    const Fixed low = std::max<Fixed>(centre - radius, 0);
-    const auto choices = static_cast<std::uint64_t>(std::min(centre + radius + 1, to_fixed(side)) - low);
-    return static_cast<std::int32_t>(low + static_cast<Fixed>(draw_below(bits, choices)));
+bool PlainWorld::go_near(PlainNpc& npc, Point goal) {
+  if (goal == lang::kNowhere) return false;
+  const auto onto_map = [](std::int32_t at, std::int32_t side) { return std::clamp(at, 0, side * kOneCell - 1); };
+  const Point aim{onto_map(goal.x, map_.walls.width()), onto_map(goal.y, map_.walls.height())};
+  std::vector<Cell> cells = cells_in(bounds_of(map_.walls));
+  std::erase_if(cells, [&](Cell cell) { return !view_of(npc.state).reachable(cell_of(npc.position), cell); });
+  const auto distance = [&](Cell cell) { return squared_distance(centre_of(cell), aim); };
+  return !cells.empty() && go_exactly_to(npc, centre_of(std::ranges::min(cells, {}, distance)));
+}
+
+bool PlainWorld::wander(PlainNpc& npc, Fixed radius, Point centre) {
+  if (radius < 0 || !map_.walls.contains(cell_of(centre))) return false;
+  const Fixed away = length_between(npc.position, centre);
+  const bool stays_close = program_.rules() >= 2 && away <= radius;
+  return wander_between(npc, {centre.x - radius, centre.y - radius, centre.x + radius, centre.y + radius},
+                        stays_close ? std::optional(2 * radius + away) : std::nullopt,
+                        [&](Point goal) { return length_between(centre, goal) <= radius && is_open(npc, goal); });
+}
+
+bool PlainWorld::wander_in(PlainNpc& npc, CellBox area) {
+  const auto [first, last] = area;
+  const Fixed sides = to_fixed(last.x - first.x + 1 + last.y - first.y + 1);
+  return wander_between(npc, {to_fixed(first.x), to_fixed(first.y), to_fixed(last.x + 1) - 1, to_fixed(last.y + 1) - 1},
+                        lies_between(cell_of(npc.position), first, last) ? std::optional(sides) : std::nullopt,
+                        [](Point) { return true; });
+}
+
+// The corners are left, top, right and bottom.
+bool PlainWorld::wander_between(PlainNpc& npc, std::array<Fixed, 4> corners, std::optional<Fixed> longest,
+                                const std::function<bool(Point)>& is_wanted) {
+  const auto pick = [&](std::uint64_t bits, std::size_t axis, std::int32_t side) {
+    const Fixed low = std::clamp<Fixed>(corners[axis], 0, to_fixed(side) - 1);
+    const Fixed high = std::clamp<Fixed>(corners[axis + 2], 0, to_fixed(side) - 1);
+    return static_cast<std::int32_t>(low +
+                                     static_cast<Fixed>(draw_below(bits, static_cast<std::uint64_t>(high - low + 1))));
   };
-  for (int attempt = 0; attempt < 32 && radius >= 0; ++attempt) {
+  for (int attempt = 0; attempt < 32; ++attempt) {
     const std::uint64_t bits = draw(npc);
-    const Point goal{pick(bits, npc.position.x, walls_.width()), pick(bits << 32, npc.position.y, walls_.height())};
-    if (length_between(npc.position, goal) > radius || !navigator_.grid().open(cell_of(goal))) continue;
-    if (go_exactly_to(npc, goal)) return true;
+    const Point goal{pick(bits, 0, map_.walls.width()), pick(bits << 32, 1, map_.walls.height())};
+    if (is_wanted(goal) && (!longest || short_way(npc, goal, *longest)) && go_exactly_to(npc, goal)) return true;
   }
   return false;
 }
@@ -124,8 +194,10 @@ bool PlainWorld::route_is_cut(const PlainNpc& npc) const {
   const PlainRoute route = npc.route.value_or(PlainRoute{});
   const std::vector<Point>& ahead = route.waypoints;
   const Cell own = cell_of(npc.position);
-  for (const Cell cell : closed_this_tick_) {
-    if (navigator_.grid().open(cell)) continue;
+  const auto closed = closed_this_tick_.find(table_.state(npc.state).machine);
+  if (closed == closed_this_tick_.end()) return false;
+  for (const Cell cell : closed->second) {
+    if (is_open(npc, centre_of(cell))) continue;
     if (cell != own && lies_between(cell, own, cell_of(ahead[0])) && nav::touches(route.leg_start, ahead[0], cell)) {
       return true;
     }
@@ -136,12 +208,17 @@ bool PlainWorld::route_is_cut(const PlainNpc& npc) const {
   return false;
 }
 
+void PlainWorld::replan_if_cut(PlainNpc& npc) {
+  if (npc.route && route_is_cut(npc) && !go_to(npc, npc.route->goal)) stop(npc);
+}
+
 // Lengths are in 2^-16 cells, strides in 2^-31 cells, and progress in 2^-31 legs.
 void PlainWorld::advance(PlainNpc& npc) const {
   if (!npc.route) return;
   PlainRoute& route = *npc.route;
-  const Int128 stride =
-      quotient_up(Int128{npc.values[lang::kSpeedColumn]} * program_.tick_length * (kLeg / kOne), kMicrosPerSecond);
+  const Fixed ground_speed = program_.machine_of(npc.state).terrain[terrain_at(cell_of(npc.position))].speed;
+  const Int128 speed = Int128{npc.values[lang::kSpeedColumn]} * ground_speed / kOne;
+  const Int128 stride = quotient_up(speed * program_.tick_length * (kLeg / kOne), kMicrosPerSecond);
   Int128 length = length_between(route.leg_start, route.waypoints[0]);
   const Int128 pace = length == 0 ? kLeg : quotient_up(stride * kOne, length);
   if (route.progress + pace < kLeg) {

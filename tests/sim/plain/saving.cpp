@@ -29,20 +29,37 @@ struct Hasher {
 
 }  // namespace
 
+std::vector<std::int64_t> PlainWorld::values_of(const PlainNpc& npc) const {
+  const program::MachineCode& machine = program_.machine_of(npc.state);
+  std::vector<std::int64_t> values = npc.values;
+  for (const StateId state : innermost_states(npc)) {
+    const std::uint32_t region = table_.state(state).region;
+    if (region > 0) values[machine.state_column(region)] = state;
+    values[machine.entered_column(region)] = npc.entered_at.at(state);
+  }
+  for (const auto& [state, claim] : npc.claims) {
+    const std::uint32_t number = program_.states[state].enclosing_claim.value_or(0);
+    values[machine.claim_column(number, program::ClaimPart::Wanted)] = claim.wanted;
+    values[machine.claim_column(number, program::ClaimPart::Since)] = to_fixed(claim.since);
+    values[machine.claim_column(number, program::ClaimPart::Held)] = claim.held ? npc_bits(claim.wanted) : kNilBits;
+  }
+  return values;
+}
+
 std::vector<Tick> PlainWorld::timers_of(const PlainNpc& npc) const {
-  std::vector<Tick> timers;
-  for (const StateId state : path_to(npc.state)) {
+  std::vector<Tick> timers(program_.machine_of(npc.state).timers, kNever);
+  for (const StateId state : npc.active) {
+    std::uint32_t number = program_.states[state].first_timer;
     for (const TransitionId id : table_.state(state).timers) {
-      timers.push_back(npc.timers.contains(id) ? npc.timers.at(id) : kNever);
+      timers[number++] = npc.timers.contains(id) ? npc.timers.at(id) : kNever;
     }
   }
-  timers.resize(program_.machines[table_.state(npc.state).machine].timers, kNever);
   return timers;
 }
 
 std::vector<StateId> PlainWorld::histories_of(const PlainNpc& npc) const {
   std::vector<StateId> children;
-  const StateId root = path_to(npc.state).front();
+  const StateId root = *npc.active.begin();
   for (StateId state = root; state < table_.state(root).end; ++state) {
     if (!program_.states[state].history) continue;
     children.push_back(npc.last_child.contains(state) ? npc.last_child.at(state) : kNoState);
@@ -50,17 +67,17 @@ std::vector<StateId> PlainWorld::histories_of(const PlainNpc& npc) const {
   return children;
 }
 
-std::vector<Cell> PlainWorld::flipped_walls() const {
-  const nav::Grid& map = program_.scenario.map->walls;
-  if (walls_ == map) return {};
-  std::vector<Cell> cells = cells_in(bounds_of(map));
-  std::erase_if(cells, [&](Cell cell) { return walls_.open(cell) == map.open(cell); });
-  return cells;
+void PlainWorld::save_terrain(WorldState& state) const {
+  for (const auto& [place, terrain] : changed_terrain_) {
+    const Cell cell{place.second, place.first};
+    const bool is_flipped = terrain == (map_.walls.open(cell) ? nav::kWall : nav::kGround);
+    is_flipped ? state.flipped_walls.push_back(cell) : state.changed_terrain.push_back({cell, terrain});
+  }
 }
 
 WorldState PlainWorld::save() const {
   WorldState state = shared_;
-  state.flipped_walls = flipped_walls();
+  save_terrain(state);
   for (const PlainNpc& npc : npcs_) {
     const std::vector<Point> route = points_of(npc);
     state.npcs.push_back({.id = npc.id,
@@ -74,7 +91,7 @@ WorldState PlainWorld::save() const {
                           .progress = static_cast<std::uint32_t>(npc.route ? npc.route->progress : 0),
                           .held = npc.held,
                           .refused = npc.refused});
-    extend(state.values, npc.values);
+    extend(state.values, values_of(npc));
     extend(state.timers, timers_of(npc));
     extend(state.histories, histories_of(npc));
     extend(state.route_points, route);
@@ -87,13 +104,23 @@ std::uint64_t PlainWorld::hash_of(const PlainNpc& npc) const {
   hasher.add(pair_words(npc.id, (npc.arrived ? 1U : 0U) + (npc.controlled ? 2U : 0U) + (npc.refused ? 4U : 0U)));
   hasher.add(npc.position);
   hasher.add(pair_words(npc.next_think, npc.draws));
-  for (const std::int64_t value : npc.values) hasher.add(value);
+  const program::MachineCode& machine = program_.machine_of(npc.state);
+  const std::vector<std::int64_t> values = values_of(npc);
+  for (const std::int64_t value : std::span(values).first(machine.required_columns)) hasher.add(value);
   for (const Tick due : timers_of(npc)) hasher.add(due);
   for (const StateId child : histories_of(npc)) {
     hasher.add(child == kNoState ? 0 : hash_text(table_.state(child).full_name));
   }
   if (npc.route) hasher.add(npc.route->progress);
   for (const Point point : points_of(npc)) hasher.add(point);
+  for (std::size_t number = machine.required_columns; number < values.size(); ++number) {
+    const program::ValueColumn& column = machine.columns[number];
+    if (values[number] == column.fallback) continue;
+    hasher.add(hash_text(column.name));
+    const bool is_state = column.role == program::ColumnRole::RegionState;
+    hasher.add(is_state ? hash_text(table_.state(static_cast<StateId>(values[number])).full_name)
+                        : static_cast<std::uint64_t>(values[number]));
+  }
   return hasher.hash;
 }
 
@@ -105,13 +132,20 @@ std::uint64_t PlainWorld::hash() const {
     hasher.add(hash_text(table_.state(birth.state).full_name));
     hasher.add(birth.parent);
     hasher.add(birth.place);
+    if (birth.value != 0) hasher.add(birth.value);
   }
   for (const PlainNpc& npc : npcs_) {
     if (!npc.held) continue;
     hasher.add(npc.id);
     hasher.add(centre_of(*npc.held));
   }
-  for (const Cell cell : flipped_walls()) hasher.add(centre_of(cell));
+  WorldState ground;
+  save_terrain(ground);
+  for (const Cell cell : ground.flipped_walls) hasher.add(centre_of(cell));
+  for (const auto& [cell, terrain] : ground.changed_terrain) {
+    hasher.add(centre_of(cell));
+    hasher.add(hash_text(map_.terrains[terrain].name));
+  }
   std::uint64_t sum = hasher.hash;
   for (const PlainNpc& npc : npcs_) sum += hash_of(npc);
   return sum;

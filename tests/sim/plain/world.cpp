@@ -8,37 +8,24 @@
 
 namespace npcsim::sim::test {
 
-std::vector<Cell> cells_in(CellBox box) {
-  std::vector<Cell> cells;
-  for (int y = box.first.y; y <= box.last.y; ++y) {
-    for (int x = box.first.x; x <= box.last.x; ++x) cells.push_back({x, y});
-  }
-  return cells;
-}
-
-CellBox bounds_of(const nav::Grid& grid) { return {{0, 0}, {grid.width() - 1, grid.height() - 1}}; }
-
 PlainWorld::PlainWorld(const program::Program& program, std::uint64_t seed)
-    : program_(program), table_(program.table()), walls_(program.scenario.map->walls), navigator_(walls_) {
+    : program_(program), table_(program.table()), map_(*program.scenario.map) {
   shared_.seed = seed;
   shared_.entered.resize(program.states.size());
   shared_.taken.resize(program.transitions.size());
   for (const lang::Symbol& variable : program.symbols.world) shared_.world.push_back(variable.value.bits);
 
-  std::vector<Newcomer> first;
-  for (const program::SpawnRule& rule : program.spawns) {
-    for (std::uint32_t spawned = 0; spawned < rule.count; ++spawned) {
-      first.push_back({{rule.state, first_place(rule, static_cast<NpcId>(first.size()))}, &rule.action});
-    }
-  }
-  admit(first);
+  rebuild_ground();
+  admit(first_npcs());
   deliver();
+  carry();
   end_tick();
 }
 
 void PlainWorld::step(std::span<const Command> commands) {
   ++shared_.tick;
   transitions_.clear();
+  emissions_.clear();
 
   std::vector<Newcomer> born;
   for (const Birth& birth : std::exchange(shared_.births, {})) born.push_back({birth});
@@ -56,6 +43,7 @@ void PlainWorld::step(std::span<const Command> commands) {
   for (PlainNpc& npc : npcs_) attempt(npc, [&] { think(npc); });
   deliver();
   for (PlainNpc& npc : npcs_) advance(npc);
+  carry();
   end_tick();
 }
 
@@ -66,38 +54,70 @@ std::optional<NpcId> PlainWorld::culprit() const {
   return std::nullopt;
 }
 
-Point PlainWorld::first_place(const program::SpawnRule& rule, NpcId id) const {
-  const nav::Grid allowed = rule.area ? walls_ : navigator_.largest_region();
-  std::vector<Cell> cells = cells_in(rule.area.value_or(bounds_of(walls_)));
-  std::erase_if(cells, [&](Cell cell) { return !allowed.open(cell); });
-  return centre_of(cells[draw_below(draw_bits(shared_.seed, Stream::SpawnCell, id, 0, 0), cells.size())]);
+std::vector<PlainWorld::Newcomer> PlainWorld::first_npcs() const {
+  std::vector<Newcomer> first;
+  std::vector<Cell> taken;
+  std::vector<std::pair<std::vector<Cell>, std::vector<Cell>>> decks;  // each whole, and what is left of it
+  for (const program::SpawnRule& rule : program_.spawns) {
+    if (rule.starts_row) taken.clear(), decks.clear();
+    const nav::View& view = view_of(rule.state);
+    const nav::Grid allowed = rule.area ? view.open_cells() : view.largest_region();
+    std::vector<Cell> cells = cells_in(rule.area.value_or(bounds_of(allowed)));
+    std::erase_if(cells, [&](Cell cell) { return !allowed.open(cell); });
+    auto deck = std::ranges::find(decks, cells, &decltype(decks)::value_type::first);
+    std::vector<Cell>& left = deck == decks.end() ? decks.emplace_back(cells, cells).second : deck->second;
+    for (std::uint32_t spawned = 0; spawned < rule.count; ++spawned) {
+      const auto id = static_cast<NpcId>(first.size());
+      Cell cell;
+      for (std::uint32_t draws = 0; draws == 0 || std::ranges::count(taken, cell) > 0; ++draws) {
+        Cell& drawn = left.at(draw_below(draw_bits(shared_.seed, Stream::SpawnCell, id, 0, draws), left.size()));
+        cell = drawn;
+        if (!rule.distinct) break;
+        drawn = left.front();
+        left.erase(left.begin());
+      }
+      if (rule.distinct) taken.push_back(cell);
+      first.push_back({{rule.state, rule.point.value_or(centre_of(cell))}, rule.action.get(), rule.presets});
+    }
+  }
+  return first;
 }
 
 void PlainWorld::admit(const std::vector<Newcomer>& newcomers) {
   const std::size_t first = npcs_.size();
   for (const Newcomer& newcomer : newcomers) {
     PlainNpc npc{.id = shared_.next_id++, .position = newcomer.birth.place};
-    npc.state = innermost(npc, newcomer.birth.state);
-    npc.values.resize(program_.machines[table_.state(npc.state).machine].columns);
+    std::set<StateId> entered;
+    add_entered(npc, table_.root(table_.state(newcomer.birth.state).machine), newcomer.birth.state, entered);
+    activate(npc, entered);
+    for (const program::ValueColumn& column : program_.machine_of(npc.state).columns)
+      npc.values.push_back(column.fallback);
     npcs_.push_back(npc);
     as_tick_began_.push_back(npc);
   }
   const auto for_each_newcomer = [&](const std::function<void(Turn&, const Newcomer&)>& work) {
     for (std::size_t at = first; at < npcs_.size(); ++at) {
-      Turn turn{npcs_[at], newcomers[at - first].birth.parent};
+      Turn turn{npcs_[at], newcomers[at - first].birth.parent, newcomers[at - first].birth.value};
       attempt(turn.npc, [&] { work(turn, newcomers[at - first]); });
     }
   };
-  for_each_newcomer([&](Turn& turn, const Newcomer& /*newcomer*/) {
+  for_each_newcomer([&](Turn& turn, const Newcomer& newcomer) {
+    std::map<std::size_t, std::int64_t> presets;
+    for (const program::Preset& preset : newcomer.presets) presets[preset.number] = preset.bits;
     std::size_t column = 0;
-    for (const lang::Code& code : program_.machines[table_.state(turn.npc.state).machine].starting_values) {
-      turn.npc.values[column++] = code.empty() ? shared_.tick * program_.tick_length : run(turn, code);
+    for (const program::ValueColumn& about : program_.machine_of(turn.npc.state).columns) {
+      if (presets.contains(column)) {
+        turn.npc.values[column] = presets[column];
+      } else if (!about.starting_value.empty()) {
+        turn.npc.values[column] = run(turn, *turn.npc.active.begin(), about.starting_value);
+      }
+      ++column;
     }
   });
   for (std::size_t at = first; at < npcs_.size(); ++at) as_tick_began_[at] = npcs_[at];
   for_each_newcomer([&](Turn& turn, const Newcomer& newcomer) {
-    if (newcomer.action != nullptr) run(turn, *newcomer.action);
-    enter(turn, newcomer.birth.state, 0);
+    if (newcomer.action != nullptr) run(turn, newcomer.birth.state, *newcomer.action);
+    enter(turn, turn.npc.active);
     const std::uint64_t bits = draw_bits(shared_.seed, Stream::FirstThink, turn.npc.id, shared_.tick, 0);
     const Tick pause = ticks_in(turn.npc.values[lang::kThinkEveryColumn]);
     turn.npc.next_think = shared_.tick + 1 + static_cast<Tick>(draw_below(bits, pause));
@@ -130,12 +150,16 @@ void PlainWorld::apply(const Command& command) {
   } else if (const auto* set_world = std::get_if<SetWorldVariable>(&command)) {
     shared_.world[symbols.world.find(set_world->name).value_or(0)] = set_world->value.bits;
   } else if (const auto* spawn = std::get_if<SpawnNpc>(&command)) {
-    if (walls_.open(cell_of(spawn->place))) admit({{{table_.find_state(spawn->state).value_or(0), spawn->place}}});
+    const StateId state = table_.find_state(spawn->state).value_or(0);
+    if (can_stand(state, cell_of(spawn->place))) admit({{{state, spawn->place}}});
   } else if (const auto* remove = std::get_if<RemoveNpc>(&command)) {
     with_npc(remove->npc, [](PlainNpc& npc, PlainNpc& /*as_seen*/) { npc.despawned = true; });
   } else if (const auto* wall = std::get_if<SetWall>(&command)) {
-    if (walls_.contains(wall->cell)) walls_.set_open(wall->cell, !wall->wall);
-    rebuild_terrain();
+    set_wall(wall->cell, wall->wall);
+    rebuild_ground();
+  } else if (const auto* paint = std::get_if<SetTerrain>(&command)) {
+    if (const auto terrain = map_.find_terrain(paint->terrain)) set_terrain(paint->cell, *terrain);
+    rebuild_ground();
   } else if (const auto* take_over = std::get_if<TakeOver>(&command)) {
     with_npc(take_over->npc, [&](PlainNpc& npc, PlainNpc& as_seen) {
       npc.controlled = as_seen.controlled = take_over->controlled;
@@ -143,8 +167,10 @@ void PlainWorld::apply(const Command& command) {
     });
   } else if (const auto* steer = std::get_if<Steer>(&command)) {
     with_npc(steer->npc, [&](PlainNpc& npc, PlainNpc& /*as_seen*/) {
+      if (is_carried(npc)) return;
       if (!steer->goal) stop(npc);
-      if (steer->goal && walls_.open(cell_of(*steer->goal))) ask_to_move(npc, [&] { return go_to(npc, *steer->goal); });
+      if (steer->goal && can_stand(npc.state, cell_of(*steer->goal)))
+        ask_to_move(npc, [&] { return go_to(npc, *steer->goal); });
     });
   }
 }
@@ -152,7 +178,7 @@ void PlainWorld::apply(const Command& command) {
 void PlainWorld::queue_for(const lang::Selector& selector, EventId event, Fixed value) {
   for (PlainNpc& npc : npcs_) {
     Turn turn{npc};
-    if (is_within(npc.state, selector.state) && (selector.filter.empty() || run(turn, selector.filter) != 0)) {
+    if (selected_state(npc, selector.state) && (selector.filter.empty() || run(turn, kNoState, selector.filter) != 0)) {
       queue_.push_back({npc.id, kNoNpc, event, value});
     }
   }
@@ -175,27 +201,18 @@ void PlainWorld::deliver() {
     for (const auto& write : std::exchange(npc.world_writes, {})) write();
     if (npc.despawned) npc.held.reset();
   }
-  rebuild_terrain();
+  rebuild_ground();
+  grant_claims();
   for (PlainNpc& npc : npcs_) {
-    if (npc.route && route_is_cut(npc) && !go_to(npc, npc.route->goal)) stop(npc);
+    if (std::exchange(npc.teleported, false) && !(npc.route && go_to(npc, npc.route->goal))) stop(npc);
+    replan_if_cut(npc);
   }
-}
-
-void PlainWorld::rebuild_terrain() {
-  nav::Grid open = walls_;
-  for (const PlainNpc& npc : npcs_) {
-    if (npc.held) open.set_open(*npc.held, false);
-  }
-  if (open == navigator_.grid()) return;
-  for (const Cell cell : cells_in(bounds_of(open))) {
-    if (navigator_.grid().open(cell) && !open.open(cell)) closed_this_tick_.push_back(cell);
-  }
-  navigator_ = nav::Navigator(open);
 }
 
 void PlainWorld::end_tick() {
   std::erase_if(npcs_, [](const PlainNpc& npc) { return npc.despawned && !npc.failed; });
   as_tick_began_ = npcs_;
+  entered_as_tick_began_ = shared_.entered;
   closed_this_tick_.clear();
 }
 

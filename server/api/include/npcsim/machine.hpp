@@ -42,6 +42,8 @@ class Machine {
   void remove_state(std::string_view path);
   // Makes it the child that its parent enters first.
   void set_initial(std::string_view path);
+  // Makes all its children active at once, as regions.
+  void set_parallel(std::string_view path, bool parallel = true);
 
   // Those that the state itself declares, in the order in which they are tried.
   std::vector<Transition> transitions(std::string_view from) const;
@@ -55,9 +57,15 @@ class Machine {
   void set_block(std::string_view path, Block block, std::string code);
   // Gives each NPC a variable, or its `speed` or `think_every`, with an expression for the starting value.
   void set_variable(std::string name, std::string expression);
+  // The state reserves the NPC that the expression gives. `capacity` is how many may hold one of this machine at once.
+  void set_claim(std::string_view path, std::string expression);
+  void set_capacity(std::string expression);
 
-  // Always an innermost state.
+  // Always an innermost state: with regions, that of the first.
   std::string current() const;
+  // That of each active region, in the order of adding.
+  std::vector<std::string> current_states() const;
+  // Regions beside the state's own stay as they are.
   void set_current(std::string_view path);
   // Where the event would lead: the current state, if nothing answers it. A transition with a `when` is passed over.
   std::string output(std::string_view event) const;
@@ -72,10 +80,12 @@ class Machine {
 };
 
 // Steps any number of copies of one machine. Each copy is just a StateId, in an array of the caller's.
+// With regions, a StateId stands for a combination of their states.
 // A number that is no state or no event changes nothing. A batch never changes, so threads may share one.
 class Batch {
  public:
-  // Later edits of the machine do not reach it. Refuses a transition with a `when`.
+  // Later edits of the machine do not reach it. Refuses a transition with a `when`, and regions whose states
+  // combine in more ways than a StateId can number.
   explicit Batch(const Machine& machine);
   Batch(const Batch&) = default;
   Batch& operator=(const Batch&) = default;
@@ -84,7 +94,10 @@ class Batch {
   // The innermost state in which entering `path` ends; by default, the machine's first.
   StateId state(std::string_view path = {}) const;
   EventId event(std::string_view name) const;
+  // With regions, the innermost state of each, with a space between.
   const std::string& state_name(StateId state) const;
+  // Whether a copy in that state has `path` active.
+  bool is_in(StateId state, std::string_view path) const;
 
   // Gives each copy its own event. The spans must be of one length.
   void step(std::span<StateId> states, std::span<const EventId> events) const;

@@ -11,6 +11,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace npcsim {
@@ -19,6 +20,15 @@ struct NativeCall {
   std::optional<NpcId> npc;  // the caller; none in a question about the whole world
   Tick tick = 0;
   std::span<const Datum> arguments;
+  // One for each argument: text in quotes, or the name of an enum's value. Such an argument is nil in `arguments`.
+  std::span<const std::optional<std::string>> names{};
+  std::optional<std::string>* named_result = nullptr;
+
+  // To give an enum's value: `return call.name("hauler");`
+  Datum name(std::string text) const {
+    if (named_result != nullptr) *named_result = std::move(text);
+    return {};
+  }
 };
 
 // A world calls it from all its threads, in no set order. An exception from it stops the run like any mistake.
@@ -49,6 +59,10 @@ class Scenario {
   const std::string& state_name(StateId state) const;
   // Whether `inner` is `outer` or lies inside it.
   bool holds(StateId outer, StateId inner) const;
+  // Of one of [enums], or of "terrain", in written order.
+  std::vector<std::string> enum_values(std::string_view name) const;
+  // Doubtful readings of the map and of tables, each as "file:line:column: message".
+  std::vector<std::string> warnings() const;
 
  private:
   friend class World;

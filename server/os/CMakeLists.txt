@@ -1,0 +1,1 @@
+npcsim_layer(os USES core PRIVATE Threads::Threads)

@@ -1,0 +1,133 @@
+// The value columns of each machine's NPCs.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "lang/builtins.hpp"
+#include "program/builder.hpp"
+
+namespace npcsim::program {
+namespace {
+
+SourceText key_of(const MachineSettings& settings, const lang::StoredField& field) {
+  const auto given = settings.fields.find(field.name);
+  return given == settings.fields.end() ? SourceText{} : given->second;
+}
+
+}  // namespace
+
+void Builder::define_vars(std::size_t machine) {
+  MachineCode& code = program_.machines.emplace_back();
+  code.terrain =
+      scenario_.settings[machine].terrain.empty() ? scenario_.map->traits() : scenario_.settings[machine].terrain;
+  code.field_columns.fill(lang::kNoColumn);
+  for (std::uint32_t row = 0; row < lang::kStoredFields.size(); ++row) {
+    if (lang::kStoredFields[row].column != lang::kNoColumn) add_field_column(machine, row);
+  }
+  code.columns.push_back({.name = "time_in_state", .type = Type::Duration});
+
+  const lang::Context acting = context(lang::Mode::Act, symbols_.table.root(machine));
+  for (const Definition& variable : scenario_.settings[machine].vars) {
+    if (symbols_.vars[machine].size() == kMaxVars) {
+      errors_.error(variable.name.where, fmt::format("a machine may have at most {} vars", kMaxVars));
+      break;
+    }
+    lang::Code value = check_name(variable.name) ? lang::compile_expression(acting, variable.value,
+                                                                            lang::Wanted::to_define(variable.name.text))
+                                                 : lang::Code{};
+    if (value.empty()) {
+      broken_.insert(variable.name.text);
+      continue;
+    }
+    const Type type = value.type();
+    symbols_.vars[machine].add({variable.name.text, {type, 0}, variable.name.where, value.tree.enumeration});
+    const std::uint32_t enumeration = value.tree.enumeration;
+    // Others may read it before it has its starting value, and a name must be one of its enum even then.
+    const std::int64_t blank = type == Type::Enum ? Value::named(symbols_.enums[enumeration].values.front()).bits : 0;
+    code.columns.push_back({variable.name.text, type, blank, std::move(value), true, true, enumeration});
+  }
+  code.required_columns = static_cast<std::uint32_t>(code.columns.size());
+}
+
+// Code that observes a machine's NPCs reads its heirs' variables in the same columns.
+void Builder::check_inherited_vars() {
+  for (std::size_t machine = 0; machine < symbols_.vars.size(); ++machine) {
+    const auto base = symbols_.table.find_state(scenario_.settings[machine].extends.text);
+    if (!base) continue;
+    for (const lang::Symbol& inherited : symbols_.vars[symbols_.table.state(*base).machine]) {
+      const auto number = symbols_.vars[machine].find(inherited.name);
+      if (!number) continue;
+      const lang::Symbol& own = symbols_.vars[machine][*number];
+      if (own.value.type == inherited.value.type && own.enumeration == inherited.enumeration) continue;
+      const bool is_enum = inherited.value.type == Type::Enum;
+      errors_.error(own.where, fmt::format("'{}' must stay {}, as it is at {}", own.name,
+                                           is_enum ? symbols_.describe_enum(inherited.enumeration)
+                                                   : std::string(describe(inherited.value.type)),
+                                           to_string(inherited.where)));
+    }
+  }
+}
+
+void Builder::add_optional_columns(std::size_t machine) {
+  MachineCode& code = program_.machines[machine];
+  const auto add = [&](std::string name, Type type, std::int64_t fallback, ColumnRole role) {
+    code.columns.push_back({.name = std::move(name), .type = type, .fallback = fallback, .role = role});
+  };
+  for (std::uint32_t region = 2; region <= std::min(code.regions, kMaxRegions); ++region) {
+    add(fmt::format("region {}", region), Type::Number, kNoState, ColumnRole::RegionState);
+    add(fmt::format("region {} entered", region), Type::Duration, 0, ColumnRole::RegionEntered);
+  }
+  for (std::uint32_t claim = 1; claim <= std::min(code.claims, kMaxClaims); ++claim) {
+    add(fmt::format("claim {} wanted", claim), Type::Npc, kNilBits, ColumnRole::Claim);
+    add(fmt::format("claim {} since", claim), Type::Number, 0, ColumnRole::Claim);
+    add(fmt::format("claim {} held", claim), Type::Npc, kNilBits, ColumnRole::Claim);
+  }
+  for (std::uint32_t row = 0; row < lang::kStoredFields.size(); ++row) {
+    if (lang::kStoredFields[row].column == lang::kNoColumn && uses_field(machine, row)) add_field_column(machine, row);
+  }
+  for (std::uint32_t column = lang::kFirstVarColumn; column < code.columns.size(); ++column) {
+    if (code.columns[column].fallback != 0) code.nonzero_columns.push_back(column);
+  }
+}
+
+void Builder::find_presets_columns() {
+  for (SpawnRule& rule : program_.spawns) {
+    for (Preset& preset : rule.presets) {
+      if (std::exchange(preset.is_field, false))
+        preset.number = program_.machine_of(rule.state).field_columns[preset.number];
+    }
+  }
+}
+
+// What a script does cannot be foreseen, so a mention counts. A column that stays unused changes no result.
+bool Builder::uses_field(std::size_t machine, std::uint32_t row) const {
+  const lang::StoredField& field = lang::kStoredFields[row];
+  const auto scripts_mention = [&](std::string_view word) {
+    return std::ranges::any_of(scenario_.script_files,
+                               [&](const auto& file) { return file->text.find(word) != std::string::npos; });
+  };
+  if (field.has_key && !key_of(scenario_.settings[machine], field).empty()) return true;
+  if (program_.usage.fields_set.contains({machine, row}) || (field.writable && scripts_mention(field.name)))
+    return true;
+  return field.set_by && (program_.usage.calls.contains({machine, *field.set_by}) ||
+                          scripts_mention(lang::find_builtin(*field.set_by)->name));
+}
+
+void Builder::add_field_column(std::size_t machine, std::uint32_t row) {
+  const lang::StoredField& field = lang::kStoredFields[row];
+  ValueColumn column{std::string(field.name), field.type, field.fallback, {}, field.writable, !field.has_key};
+  if (field.has_key) {
+    const SourceText given = key_of(scenario_.settings[machine], field);
+    const SourceText text = given.empty() ? SourceText{to_string(Value{field.type, field.fallback})} : given;
+    column.starting_value =
+        lang::compile_expression(context(lang::Mode::Act, symbols_.table.root(machine)), text, field.type);
+    if (column.starting_value.tree.op == lang::Op::Constant && column.starting_value.tree.immediate < 0) {
+      errors_.error(text.where, fmt::format("{} cannot be negative", field.name));
+    }
+  }
+  MachineCode& code = program_.machines[machine];
+  code.field_columns[row] = static_cast<std::uint32_t>(code.columns.size());
+  code.columns.push_back(std::move(column));
+}
+
+}  // namespace npcsim::program

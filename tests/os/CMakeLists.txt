@@ -1,0 +1,1 @@
+npcsim_tests(os LINK npcsim_os)
