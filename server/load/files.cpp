@@ -10,6 +10,7 @@
 #include "core/text.hpp"
 #include "load/builtins.hpp"
 #include "load/names.hpp"
+#include "os/paths.hpp"
 
 namespace npcsim::load {
 namespace {
@@ -77,12 +78,13 @@ std::string Files::path_of(const SourceText& name) {
   }
   std::string path = name.text;
   std::replace(path.begin(), path.end(), '\\', '/');
-  if (path.starts_with('/')) return path;
+  if (os::is_absolute(path)) return path;
   const std::string& holder = name.where.file->path;
   return holder.substr(0, holder.rfind('/') + 1) + path;
 }
 
-std::string Files::find_scenario(const std::string& name) const {
+std::string Files::find_scenario(std::string name) const {
+  name = os::with_slashes(std::move(name));
   std::string as_builtin = fmt::format("{}{}/{}", kBuiltinFolder, name, kScenarioFileName);
   std::string in_folder = fmt::format("{}{}{}", name, name.ends_with('/') ? "" : "/", kScenarioFileName);
   if (bundle_.contains(as_builtin)) return as_builtin;
@@ -92,24 +94,27 @@ std::string Files::find_scenario(const std::string& name) const {
   const std::vector<std::string> builtins = builtin_names();
   if (std::find(builtins.begin(), builtins.end(), name) != builtins.end()) return as_builtin;
   std::error_code ignored;
-  if (std::filesystem::is_directory(name, ignored)) return in_folder;
+  if (std::filesystem::is_directory(os::to_system_path(name), ignored)) return in_folder;
   const bool looks_like_file = name.find_first_of("./") != std::string::npos;
-  if (!looks_like_file && !std::filesystem::exists(name, ignored)) refuse_unknown_scenario(name, builtins);
+  if (!looks_like_file && !std::filesystem::exists(os::to_system_path(name), ignored))
+    refuse_unknown_scenario(name, builtins);
   return name;
 }
 
-std::string plain_path(const std::string& path) { return std::filesystem::path(path).lexically_normal().string(); }
+std::string plain_path(const std::string& path) {
+  return os::from_system_path(os::to_system_path(path).lexically_normal());
+}
 
 std::string extension_of(const std::string& path) {
-  return normalise_name(std::filesystem::path(path).extension().string());
+  return normalise_name(os::from_system_path(os::to_system_path(path).extension()));
 }
 
 // From the path as given and never from the working folder, so that a bundle has the same name anywhere.
 std::string scenario_name(const std::string& path) {
-  const std::filesystem::path file = plain_path(path);
-  const std::string folder = file.parent_path().filename().string();
+  const std::filesystem::path file = os::to_system_path(path).lexically_normal();
+  const std::string folder = os::from_system_path(file.parent_path().filename());
   const bool is_folders = file.filename() == kScenarioFileName && !folder.empty() && folder != "..";
-  return is_folders ? folder : file.stem().string();
+  return is_folders ? folder : os::from_system_path(file.stem());
 }
 
 }  // namespace npcsim::load

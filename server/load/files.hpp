@@ -39,7 +39,7 @@ class Files {
   static std::string path_of(const SourceText& name);
 
   // The main file of the scenario that a user calls `name`.
-  std::string find_scenario(const std::string& name) const;
+  std::string find_scenario(std::string name) const;
   const std::vector<std::string>& disk_paths() const { return disk_paths_; }
   const std::vector<std::string>& paths_read() const { return paths_read_; }  // in order, with repeats
 

@@ -10,6 +10,7 @@
 #include <system_error>
 
 #include "core/error.hpp"
+#include "os/paths.hpp"
 
 namespace npcsim::os {
 namespace {
@@ -17,6 +18,14 @@ namespace {
 struct CloseFile {
   void operator()(std::FILE* file) const { static_cast<void>(std::fclose(file)); }
 };
+
+std::FILE* open_to_read(const std::string& path) {
+#ifdef _WIN32
+  return _wfopen(to_system_path(path).c_str(), L"rbN");
+#else
+  return std::fopen(path.c_str(), "rbe");
+#endif
+}
 
 [[noreturn]] void refuse_unreadable(const std::string& path, int error_number) {
   throw InputError(fmt::format("cannot read '{}': {}", path, std::generic_category().message(error_number)));
@@ -31,7 +40,7 @@ struct CloseFile {
 }  // namespace
 
 std::string read_bytes(const std::string& path, std::size_t max_bytes) {
-  const std::unique_ptr<std::FILE, CloseFile> file(std::fopen(path.c_str(), "rbe"));
+  const std::unique_ptr<std::FILE, CloseFile> file(open_to_read(path));
   struct stat status{};
   if (!file || fstat(fileno(file.get()), &status) != 0) refuse_unreadable(path, errno);
   if (S_ISDIR(status.st_mode)) refuse_unreadable(path, EISDIR);

@@ -1,6 +1,6 @@
 # The C++ build of Lua: errors in the C build would skip destructors.
 pkg_check_modules(NPCSIM_LUA REQUIRED IMPORTED_TARGET GLOBAL lua5.4-c++)
-npcsim_layer(script HOT USES sim PRIVATE PkgConfig::NPCSIM_LUA)
+npcsim_layer(script HOT USES os sim PRIVATE PkgConfig::NPCSIM_LUA)
 
 set(entries "")
 foreach(module bytecode frozen operators tables strings points classic library loader)

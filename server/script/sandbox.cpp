@@ -3,10 +3,11 @@
 
 #include <algorithm>
 #include <charconv>
-#include <clocale>
 #include <cstddef>
 #include <new>
 #include <utility>
+
+#include "os/plain_locale.hpp"
 
 namespace npcsim::script {
 namespace {
@@ -24,21 +25,6 @@ constexpr std::size_t kGarbageAllowance = std::size_t{256} << 10;
 
 struct alignas(std::max_align_t) BlockHeader {
   std::uint64_t serial;
-};
-
-// Lua compares strings and writes numbers by the thread's locale, which a host program may have set.
-class PlainLocale {
- public:
-  PlainLocale() {
-    static const locale_t plain = newlocale(LC_ALL_MASK, "C", nullptr);
-    previous_ = uselocale(plain);
-  }
-  PlainLocale(const PlainLocale&) = delete;
-  PlainLocale& operator=(const PlainLocale&) = delete;
-  ~PlainLocale() { uselocale(previous_); }
-
- private:
-  locale_t previous_;
 };
 
 int leading_number(std::string_view text) {
@@ -96,7 +82,7 @@ void Sandbox::call_on_budget(int arguments, const Location& fallback) {
 }
 
 void Sandbox::call_pushed(int arguments, const Location& fallback) {
-  const PlainLocale locale;
+  const os::PlainLocale locale;
   const int status = lua_pcall(lua_, arguments, 0, kErrorHandlerIndex);
   lua_sethook(lua_, nullptr, 0, 0);
   on_budget_ = false;
