@@ -18,6 +18,7 @@
 ---@field x number In cells.
 ---@field y number In cells.
 ---@field here vec2 Its position.
+---@field velocity vec2 Its movement in the last tick, in cells a second.
 ---@field time_in_state number Since it entered its innermost state. In seconds.
 ---@field claimed NPC? The NPC that it holds by a state's claim.
 ---@field controlled boolean Whether a client has taken it over.
@@ -26,6 +27,11 @@
 ---@field capacity number How many may hold it by a claim at once.
 ---@field carrier NPC? The NPC to which it is attached.
 ---@field carry_offset vec2 Where it is held, from its carrier.
+---@field radius number Of its body, in cells; 0 for none.
+---@field pushable boolean Whether other bodies can push it aside.
+---@field facing number In degrees from +x toward +y.
+---@field fov number The full angle of its sight, in degrees.
+---@field turn_speed number In degrees a second; by default it turns at once.
 ---@field [string] any
 ---@operator add(Place): vec2
 ---@operator sub(Place): vec2
@@ -174,7 +180,7 @@ function nearest_visible(selector, radius, condition) end
 ---@return number
 function count(selector, radius, condition) end
 
----Whether the line to it is clear.
+---Whether it is within `fov`, with a clear line to it.
 ---@param place Place?
 ---@return boolean
 function sees(place) end
@@ -198,6 +204,10 @@ function moving() end
 ---Whether the last move asked for was walked to its end.
 ---@return boolean
 function arrived() end
+
+---Whether its body has made no headway for three seconds.
+---@return boolean
+function stuck() end
 
 ---The centre of a named place.
 ---@param area string
@@ -354,6 +364,10 @@ function go_near(place) end
 
 ---Drops the route.
 function stop() end
+
+---Turns toward the place, until its next move.
+---@param place Place?
+function face(place) end
 
 ---Puts it there in this tick. False if it cannot stand there.
 ---@param place Place?

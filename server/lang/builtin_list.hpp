@@ -38,12 +38,13 @@
   ROW(NearestVisible, nearest_visible, Npc, Senses, Look, "The nearest that it sees, or nil.", kSelector, kRadius) \
   ROW(Count, count, Number, Gathers, Search, "How many there are.", kSelector, maybe(kRadius)) \
   ROW(Distance, distance, Number, Senses, Free, "The straight distance, rounded up.", kPlace) \
-  ROW(Sees, sees, Boolean, Senses, Look, "Whether the line to it is clear.", kPlaceOrNil) \
+  ROW(Sees, sees, Boolean, Senses, Look, "Whether it is within `fov`, with a clear line to it.", kPlaceOrNil) \
   ROW(Is, is, Boolean, Reads, Free, "Whether the selector selects that NPC.", kNpc, kSelector) \
   ROW(Inside, inside, Boolean, Reads, Free, "Whether this NPC, or that place, is in a cell of the named area.", \
       kArea, maybe(kPlaceOrNil)) \
   ROW(Moving, moving, Boolean, Senses, Free, "Whether it has a route.") \
   ROW(Arrived, arrived, Boolean, Senses, Free, "Whether the last move asked for was walked to its end.") \
+  ROW(Stuck, stuck, Boolean, Senses, Free, "Whether its body has made no headway for three seconds.") \
   ROW(NamedPlace, place, Point, Pure, Free, "The centre of a named place.", kArea) \
   ROW(NamedArea, area, Enum, Pure, Free, "A named place as a value; by default the whole map.", \
       maybe(kArea, static_cast<std::int64_t>(hash_text(kWholeMap)))) \
@@ -85,6 +86,7 @@
   ROW(GoNear, go_near, Boolean, Changes, Search, "Like go_to, or else to the nearest cell that it can reach.", \
       kPlaceOrNil) \
   ROW(Stop, stop, Nothing, Changes, Queue, "Drops the route.") \
+  ROW(Face, face, Nothing, Changes, Queue, "Turns toward the place, until its next move.", kPlaceOrNil) \
   ROW(Teleport, teleport, Boolean, Changes, Queue, "Puts it there in this tick. False if it cannot stand there.", \
       kPlaceOrNil) \
   ROW(Attach, attach, Boolean, Changes, Queue, "That NPC carries this one from now on.", kNpc, maybe(kOffset)) \
@@ -110,6 +112,7 @@
   ROW(XOf, x_of, x, Number, "In cells.") \
   ROW(YOf, y_of, y, Number, "In cells.") \
   ROW(PlaceOf, place_of, here, Point, "Its position.") \
+  ROW(Velocity, velocity, velocity, Point, "Its movement in the last tick, in cells a second.") \
   ROW(TimeInState, time_in_state, time_in_state, Duration, "Since it entered its innermost state.") \
   ROW(Claimed, claimed, claimed, Npc, "The NPC that it holds by a state's claim.") \
   ROW(Controlled, controlled, controlled, Boolean, "Whether a client has taken it over.")

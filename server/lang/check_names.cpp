@@ -242,6 +242,7 @@ std::optional<Node> Checker::property_of(const Node& npc, const Syntax& syntax) 
   };
   if (const ComputedField* field = find_computed_field(syntax.word)) {
     if (field->op == Op::TimeInState) share(kEnteredColumn);
+    if (field->op == Op::Velocity) context_.usage.reads_velocity = true;
     // An observer, or another NPC, is in no one state's code, so it reads the innermost claim.
     const bool is_own = npc.op == Op::Self && context_.mode == Mode::Act;
     const StateId state =
@@ -253,6 +254,8 @@ std::optional<Node> Checker::property_of(const Node& npc, const Syntax& syntax) 
   if (!row) return std::nullopt;
   const StoredField& field = kStoredFields[*row];
   const StaticType type = to_static(field.type);
+  if (*row == kFacingField)
+    context_.usage.facings_read.insert(is_sure(npc) ? machine_of(npc).value_or(kAnyState) : kAnyState);
   if (field.column == kNoColumn) return loaded(make_node(Op::Optional, type, syntax, *row, npc), syntax);
   share(field.column);
   if (npc.op == Op::Self) return make_node(Op::Var, type, syntax, field.column);

@@ -17,6 +17,9 @@ inline constexpr std::uint32_t kThinkEveryColumn = 1;
 inline constexpr std::uint32_t kEnteredColumn = 2;  // the time at which it entered its innermost state
 inline constexpr std::uint32_t kFirstVarColumn = 3;
 
+inline constexpr Fixed kLargestRadius = to_fixed(8);
+inline constexpr Fixed kInstantTurn = to_fixed(1'000'000);
+
 // A field in a value column, which the hash, checkpoints, diff, reload and the inspector all walk.
 // One without a fixed column is optional: it follows the `vars` of the machines that use it, and elsewhere reads as
 // its default. A machine uses it by giving its key, by setting it, or by calling the function `set_by`.
@@ -26,9 +29,11 @@ struct StoredField {
   std::int64_t fallback;  // the default, as Value::bits
   std::string_view summary;
   bool writable = false;
-  bool has_key = false;  // a machine's key of this name gives the starting value, which cannot be negative
+  bool has_key = false;  // a machine's key of this name gives the starting value
   std::optional<Op> set_by = std::nullopt;
   std::uint32_t column = kNoColumn;
+  std::int64_t lowest = 0;  // these two hold for a field with a key
+  std::int64_t highest = INT64_MAX;
 };
 
 inline constexpr auto kStoredFields = std::to_array<StoredField>({
@@ -37,6 +42,11 @@ inline constexpr auto kStoredFields = std::to_array<StoredField>({
     {"capacity", Type::Number, kOne, "How many may hold it by a claim at once.", false, true},
     {"carrier", Type::Npc, kNilBits, "The NPC to which it is attached.", false, false, Op::Attach},
     {"carry_offset", Type::Point, 0, "Where it is held, from its carrier.", false, false, Op::Attach},
+    {"radius", Type::Number, 0, "Of its body, in cells; 0 for none.", true, true, {}, kNoColumn, 0, kLargestRadius},
+    {"pushable", Type::Boolean, 1, "Whether other bodies can push it aside.", true, true},
+    {"facing", Type::Number, 0, "In degrees from +x toward +y.", true, true, Op::Face, kNoColumn, INT64_MIN},
+    {"fov", Type::Number, to_fixed(360), "The full angle of its sight, in degrees.", true, true},
+    {"turn_speed", Type::Number, kInstantTurn, "In degrees a second; by default it turns at once.", true, true},
 });
 
 // Its row in kStoredFields.
@@ -49,6 +59,11 @@ constexpr std::optional<std::uint32_t> find_stored_field(std::string_view name) 
 inline constexpr std::uint32_t kCapacityField = *find_stored_field("capacity");
 inline constexpr std::uint32_t kCarrierField = *find_stored_field("carrier");
 inline constexpr std::uint32_t kCarryOffsetField = *find_stored_field("carry_offset");
+inline constexpr std::uint32_t kRadiusField = *find_stored_field("radius");
+inline constexpr std::uint32_t kPushableField = *find_stored_field("pushable");
+inline constexpr std::uint32_t kFacingField = *find_stored_field("facing");
+inline constexpr std::uint32_t kFovField = *find_stored_field("fov");
+inline constexpr std::uint32_t kTurnSpeedField = *find_stored_field("turn_speed");
 
 struct ComputedField {
   Op op;

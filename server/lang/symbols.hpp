@@ -116,6 +116,9 @@ struct NameUsage {
   std::set<std::uint32_t> shared_columns;                      // read from another NPC while a tick runs
   std::set<std::pair<std::size_t, Op>> calls;                  // by each machine's own code
   std::set<std::pair<std::size_t, std::uint32_t>> fields_set;  // machine and row of kStoredFields
+  // The machines whose `facing` is read. kAnyState stands for an NPC whose machine cannot be told.
+  std::set<std::size_t> facings_read;
+  bool reads_velocity = false;
   std::set<std::uint32_t> world_read;
   std::set<std::uint32_t> params_read;
   std::set<std::string, std::less<>> functions_called;  // of [functions]

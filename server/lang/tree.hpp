@@ -20,6 +20,8 @@ inline constexpr StateId kAnyState = kNoState;                // the selector `a
 inline constexpr Fixed kNoRadius = Fixed{1} << 31;            // reaches past every map
 inline constexpr Fixed kNoWay = to_fixed(1'000'000'000'000);  // the cost of a route that does not exist
 inline constexpr Point kNowhere{INT32_MIN, INT32_MIN};        // the place of a nil NPC
+// Marks the place that a move is about to be given, since a body stops on touching an NPC that it makes for.
+inline constexpr std::int64_t kIsGoal = 2;
 
 inline constexpr std::string_view kWholeMap = "the whole map";  // the name of `area()`
 inline constexpr std::size_t kMaxOperands = 4;                  // of a built-in function
@@ -36,7 +38,7 @@ enum class Op : std::uint8_t {
   Self, Sender, EventValue, Time,
   ToId,            // (npc)
   ToNpc,           // (id): nil once that NPC is gone
-  PlaceOrNowhere,  // (npc)
+  PlaceOrNowhere,  // (npc) [kIsGoal, or 0]
   Var,             // [column]
   SetVar,          // (value) [column]
   Column,          // (npc) [column], one of those before kFirstVarColumn
@@ -57,7 +59,7 @@ enum class Op : std::uint8_t {
 
   Call,    // (arguments...) [function]
   Unwrap,  // (dynamic) [Type]
-  UnwrapPlace,  // (dynamic) [whether nil is kNowhere]
+  UnwrapPlace,  // (dynamic) [whether nil is kNowhere, or kIsGoal]
   UnwrapEnum,   // (dynamic) [enum]
   Text,    // `name`, as a dynamic value
   Truth,   // (dynamic)

@@ -20,8 +20,9 @@ namespace {
 
 // The first kStateKeyCount are any state's; the rest only a machine's.
 constexpr auto kMachineKeys = std::to_array<std::string_view>(
-    {"initial", "resume", "enter", "exit",  "think", "on",     "next",        "after",   "color",    "parallel",
-     "claim",   "show",   "vars",  "speed", "table", "script", "think_every", "extends", "capacity", "terrain"});
+    {"initial",  "resume",  "enter",  "exit",     "think",  "on",    "next",      "after",       "color",
+     "parallel", "claim",   "show",   "vars",     "speed",  "table", "script",    "think_every", "extends",
+     "capacity", "terrain", "radius", "pushable", "facing", "fov",   "turn_speed"});
 constexpr std::size_t kStateKeyCount = 12;
 // Those of format 1. A later key is never a table of its own, so a state may have its name.
 constexpr auto kReservedKeys =

@@ -1,10 +1,24 @@
 #include "nav/ground.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cassert>
+#include <mutex>
 #include <utility>
 
+#include "nav/wide_ground.hpp"
+
 namespace npcsim::nav {
+
+// By size.
+struct Ground::WideGrounds {
+  std::array<std::once_flag, kWidestBody + 1> made;
+  std::array<std::unique_ptr<WideGround>, kWidestBody + 1> grounds;
+};
+
+Ground::Ground(Ground&&) noexcept = default;
+Ground& Ground::operator=(Ground&&) noexcept = default;
+Ground::~Ground() = default;
 
 Ground::Ground(const Grid& walls, std::span<const TerrainId> cells, TerrainTable traits, PreparedMap prepared)
     : cells_(std::make_unique<TerrainCells>(walls, cells, std::move(traits))), prepared_(std::move(prepared)) {
@@ -15,8 +29,17 @@ ViewId Ground::add_view(const TerrainTable& traits) {
   assert(traits.size() == cells_->traits().size());
   const auto known = std::ranges::find_if(views_, [&](const auto& view) { return view->traits() == traits; });
   const auto id = static_cast<ViewId>(known - views_.begin());
-  if (known == views_.end()) views_.push_back(std::make_unique<View>(*cells_, traits, prepared_));
+  if (known != views_.end()) return id;
+  views_.push_back(std::make_unique<View>(*cells_, traits, prepared_));
+  wide_.push_back(std::make_unique<WideGrounds>());
   return id;
+}
+
+const View& Ground::wide_view(ViewId id, std::int32_t size) const {
+  std::unique_ptr<WideGround>& wide = wide_[id]->grounds[static_cast<std::size_t>(size)];
+  std::call_once(wide_[id]->made[static_cast<std::size_t>(size)],
+                 [&] { wide = std::make_unique<WideGround>(view(id), size, prepared_); });
+  return wide->view();
 }
 
 std::vector<CellTerrain> Ground::changed_terrain() const {
@@ -76,6 +99,13 @@ void Ground::commit() {
       changed_.push_back(change.cell);
   }
   for (const std::unique_ptr<View>& view : views_) view->commit(uncommitted_);
+  for (const std::unique_ptr<WideGrounds>& sizes : wide_) {
+    for (const std::unique_ptr<WideGround>& wide : sizes->grounds) {
+      if (!wide) continue;
+      for (const View::Change& change : uncommitted_) wide->follow(change.cell);
+      wide->commit();
+    }
+  }
   uncommitted_.clear();
   sort_in_reading_order(changed_);
 }

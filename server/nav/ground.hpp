@@ -14,6 +14,10 @@ namespace npcsim::nav {
 using ViewId = std::uint32_t;
 inline constexpr ViewId kMapView = 0;  // by the map's own table
 
+inline constexpr std::int32_t kWidestBody = 16;  // in cells
+
+class WideGround;
+
 struct CellTerrain {
   Cell cell;
   TerrainId terrain;
@@ -26,10 +30,15 @@ class Ground {
   // `cells` is in reading order, and `walls` is open where `traits` can walk on them. If `cells` is empty, all are
   // ground or wall as `walls` says.
   Ground(const Grid& walls, std::span<const TerrainId> cells, TerrainTable traits, PreparedMap prepared = {});
+  Ground(Ground&& other) noexcept;
+  Ground& operator=(Ground&& other) noexcept;
+  ~Ground();
 
   // For a table as long as the map's. Equal tables get one view, which lasts as long as the ground.
   ViewId add_view(const TerrainTable& traits);
   const View& view(ViewId id = kMapView) const { return *views_[id]; }
+  // For bodies of that size, from 2 to kWidestBody: see WideGround. It is prepared when it is first asked for.
+  const View& wide_view(ViewId id, std::int32_t size) const;
   std::size_t view_count() const { return views_.size(); }
   // Does now what the view's first routes would otherwise wait for, or be slow without.
   void prepare(ViewId id) { views_[id]->prepare(); }
@@ -58,9 +67,12 @@ class Ground {
   void forget_changes();
 
  private:
+  struct WideGrounds;
+
   std::unique_ptr<TerrainCells> cells_;  // which the views point to
   PreparedMap prepared_;
   std::vector<std::unique_ptr<View>> views_;
+  std::vector<std::unique_ptr<WideGrounds>> wide_;  // by view
   std::vector<View::Change> uncommitted_;
   std::vector<Cell> changed_;
 };

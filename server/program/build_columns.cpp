@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cctype>
 
 #include "lang/builtins.hpp"
 #include "program/builder.hpp"
@@ -13,6 +14,25 @@ SourceText key_of(const MachineSettings& settings, const lang::StoredField& fiel
   const auto given = settings.fields.find(field.name);
   return given == settings.fields.end() ? SourceText{} : given->second;
 }
+
+bool is_letter(char byte) { return std::isalnum(static_cast<unsigned char>(byte)) != 0 || byte == '_'; }
+
+// Whether a script has the word, after one of these characters if any are given.
+bool scripts_mention(const Scenario& scenario, std::string_view word, std::string_view after = "") {
+  return std::ranges::any_of(scenario.script_files, [&](const auto& file) {
+    const std::string& text = file->text;
+    for (std::size_t at = text.find(word); at != std::string::npos; at = text.find(word, at + 1)) {
+      const char before = at == 0 ? ' ' : text[at - 1];
+      if (!is_letter(text[at + word.size()]) &&
+          (after.empty() ? !is_letter(before) : after.find(before) != std::string_view::npos))
+        return true;
+    }
+    return false;
+  });
+}
+
+constexpr std::array kFieldsOfFacing{lang::kFacingField, lang::kFovField, lang::kTurnSpeedField};
+constexpr std::string_view kBeforeAField = ".'\"";
 
 }  // namespace
 
@@ -44,7 +64,7 @@ void Builder::define_vars(std::size_t machine) {
     const std::uint32_t enumeration = value.tree.enumeration;
     // Others may read it before it has its starting value, and a name must be one of its enum even then.
     const std::int64_t blank = type == Type::Enum ? Value::named(symbols_.enums[enumeration].values.front()).bits : 0;
-    code.columns.push_back({variable.name.text, type, blank, std::move(value), true, true, enumeration});
+    code.columns.push_back({variable.name.text, type, blank, std::move(value), true, enumeration});
   }
   code.required_columns = static_cast<std::uint32_t>(code.columns.size());
 }
@@ -85,6 +105,16 @@ void Builder::add_optional_columns(std::size_t machine) {
   for (std::uint32_t row = 0; row < lang::kStoredFields.size(); ++row) {
     if (lang::kStoredFields[row].column == lang::kNoColumn && uses_field(machine, row)) add_field_column(machine, row);
   }
+  if (program_.usage.calls.contains({machine, lang::Op::Face}) || scripts_mention(scenario_, "face")) {
+    code.gaze_column = static_cast<std::uint32_t>(code.columns.size());
+    add("faced place", Type::Point, pack_point(lang::kNowhere), ColumnRole::Gaze);
+  }
+  // An NPC turns as it walks. So a facing that is only read, or only seems to be used by a script, would otherwise
+  // change the hash of a run in which it changes nothing else.
+  if (const std::uint32_t facing = code.field_columns[lang::kFacingField]; facing != lang::kNoColumn)
+    code.columns[facing].is_hashed =
+        std::ranges::any_of(kFieldsOfFacing, [&](std::uint32_t row) { return sets_field(machine, row); });
+  if (scripts_mention(scenario_, "velocity", kBeforeAField)) program_.usage.reads_velocity = true;
   for (std::uint32_t column = lang::kFirstVarColumn; column < code.columns.size(); ++column) {
     if (code.columns[column].fallback != 0) code.nonzero_columns.push_back(column);
   }
@@ -99,31 +129,44 @@ void Builder::find_presets_columns() {
   }
 }
 
+// By its key or in a code block.
+bool Builder::sets_field(std::size_t machine, std::uint32_t row) const {
+  const lang::StoredField& field = lang::kStoredFields[row];
+  return (field.has_key && !key_of(scenario_.settings[machine], field).empty()) ||
+         program_.usage.fields_set.contains({machine, row}) ||
+         (field.set_by && program_.usage.calls.contains({machine, *field.set_by}));
+}
+
 // What a script does cannot be foreseen, so a mention counts. A column that stays unused changes no result.
 bool Builder::uses_field(std::size_t machine, std::uint32_t row) const {
   const lang::StoredField& field = lang::kStoredFields[row];
-  const auto scripts_mention = [&](std::string_view word) {
-    return std::ranges::any_of(scenario_.script_files,
-                               [&](const auto& file) { return file->text.find(word) != std::string::npos; });
-  };
-  if (field.has_key && !key_of(scenario_.settings[machine], field).empty()) return true;
-  if (program_.usage.fields_set.contains({machine, row}) || (field.writable && scripts_mention(field.name)))
+  if (sets_field(machine, row)) return true;
+  if (field.writable && !symbols_.vars[machine].find(field.name) &&
+      scripts_mention(scenario_, field.name, kBeforeAField))
     return true;
-  return field.set_by && (program_.usage.calls.contains({machine, *field.set_by}) ||
-                          scripts_mention(lang::find_builtin(*field.set_by)->name));
+  if (field.set_by && scripts_mention(scenario_, lang::find_builtin(*field.set_by)->name)) return true;
+  if (row != lang::kFacingField) return false;
+  const auto is_read = [&](std::size_t read) {
+    if (read == lang::kAnyState || read == machine) return true;
+    return std::ranges::count(symbols_.heirs[symbols_.table.root(read)], symbols_.table.root(machine)) > 0;
+  };
+  return uses_field(machine, lang::kFovField) || uses_field(machine, lang::kTurnSpeedField) ||
+         std::ranges::any_of(program_.usage.facings_read, is_read);
 }
 
 void Builder::add_field_column(std::size_t machine, std::uint32_t row) {
   const lang::StoredField& field = lang::kStoredFields[row];
-  ValueColumn column{std::string(field.name), field.type, field.fallback, {}, field.writable, !field.has_key};
+  ValueColumn column{std::string(field.name), field.type, field.fallback, {}, field.writable};
   if (field.has_key) {
+    column.lowest = field.lowest;
+    column.highest = field.highest;
     const SourceText given = key_of(scenario_.settings[machine], field);
     const SourceText text = given.empty() ? SourceText{to_string(Value{field.type, field.fallback})} : given;
     column.starting_value =
         lang::compile_expression(context(lang::Mode::Act, symbols_.table.root(machine)), text, field.type);
-    if (column.starting_value.tree.op == lang::Op::Constant && column.starting_value.tree.immediate < 0) {
-      errors_.error(text.where, fmt::format("{} cannot be negative", field.name));
-    }
+    if (const lang::Node& value = column.starting_value.tree;
+        value.op == lang::Op::Constant && !column.admits(value.immediate))
+      errors_.error(text.where, fmt::format("{} {}", field.name, column.why_not(value.immediate)));
   }
   MachineCode& code = program_.machines[machine];
   code.field_columns[row] = static_cast<std::uint32_t>(code.columns.size());

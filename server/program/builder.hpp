@@ -32,6 +32,7 @@ class Builder {
   void check_inherited_vars();
   void add_optional_columns(std::size_t machine);
   void find_presets_columns();
+  bool sets_field(std::size_t machine, std::uint32_t row) const;
   bool uses_field(std::size_t machine, std::uint32_t row) const;
   void add_field_column(std::size_t machine, std::uint32_t row);
 

@@ -36,6 +36,11 @@ std::optional<std::uint32_t> Program::find_column(StateId state, std::string_vie
   return column == lang::kNoColumn ? std::nullopt : std::optional(column);
 }
 
+bool Program::has_field(std::uint32_t row) const {
+  return std::ranges::any_of(machines,
+                             [&](const MachineCode& code) { return code.field_columns[row] != lang::kNoColumn; });
+}
+
 void Program::for_each_code(FunctionRef<void(const lang::Code&, std::string_view, std::string_view)> visit) const {
   const auto offer = [&](std::string_view owner,
                          std::initializer_list<std::pair<std::string_view, const lang::Code*>> keys) {

@@ -22,7 +22,7 @@ inline constexpr std::uint32_t kMaxRegions = 256;  // active at once in one NPC
 inline constexpr std::uint32_t kMaxClaims = 256;   // the same
 
 // A reload matches a column by its name, or else by the state that it belongs to.
-enum class ColumnRole : std::uint8_t { Named, RegionState, RegionEntered, Claim };
+enum class ColumnRole : std::uint8_t { Named, RegionState, RegionEntered, Claim, Gaze };
 
 // The columns of one claim: the NPC asked for, the tick of asking, and that NPC again once it is granted.
 enum class ClaimPart : std::uint8_t { Wanted, Since, Held };
@@ -34,10 +34,18 @@ struct ValueColumn {
   std::int64_t fallback = 0;  // its value until one is given
   lang::Code starting_value;  // may be empty
   bool writable = false;
-  bool may_be_negative = true;
   std::uint32_t enumeration = 0;  // of an Enum
   ColumnRole role = ColumnRole::Named;
+  std::int64_t lowest = INT64_MIN;
+  std::int64_t highest = INT64_MAX;
+  bool is_hashed = true;
   std::uint64_t name_hash = hash_text(name);
+
+  bool admits(std::int64_t bits) const { return bits >= lowest && bits <= highest; }
+  // For bits that it does not admit: "cannot be negative".
+  std::string why_not(std::int64_t bits) const {
+    return bits < lowest ? "cannot be negative" : "cannot be more than " + format_fixed(highest);
+  }
 };
 
 struct MachineCode {
@@ -47,6 +55,7 @@ struct MachineCode {
   std::uint32_t required_columns = 0;
   std::vector<std::uint32_t> nonzero_columns;  // those after the fixed three whose fallback is not 0
   std::array<std::uint32_t, lang::kStoredFields.size()> field_columns{};  // lang::kNoColumn for those it lacks
+  std::uint32_t gaze_column = lang::kNoColumn;                            // the place given to `face`
   std::uint32_t timers = 0;                                               // the most that run at once
   std::uint32_t histories = 0;                                            // its states with `resume`
   nav::TerrainTable terrain;                                              // as this machine sees each
@@ -143,6 +152,8 @@ struct Program {
   std::vector<Expectation> expectations;
   std::vector<Metric> metrics;
 
+  // Whether any machine has that row of lang::kStoredFields.
+  bool has_field(std::uint32_t row) const;
   int format() const { return scenario.format; }
   int rules() const { return scenario.rules; }
   const fsm::Table& table() const { return symbols.table; }

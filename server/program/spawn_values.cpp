@@ -148,7 +148,11 @@ void SpawnValues::add_text(const Target& target, const SourceText& text, std::ve
     if (!constant) return;
     bits = constant->value.bits;
   }
-  if (target.preset.is_field && *bits < 0) errors.error(text.where, fmt::format("{} cannot be negative", target.name));
+  if (target.preset.is_field) {
+    const lang::StoredField& field = lang::kStoredFields[target.preset.number];
+    const ValueColumn column{.name = target.name, .lowest = field.lowest, .highest = field.highest};
+    if (!column.admits(*bits)) errors.error(text.where, fmt::format("{} {}", target.name, column.why_not(*bits)));
+  }
   presets.push_back({target.preset.number, target.preset.is_field, *bits});
 }
 

@@ -2,6 +2,7 @@
 #include "replay/state_codec.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include "replay/frames.hpp"
 
@@ -86,6 +87,17 @@ std::vector<sim::NpcRecord> decode_npcs(const Checkpoint& message) {
   return npcs;
 }
 
+std::vector<sim::BodyRecord> decode_bodies(const Coordinates& field) {
+  sim::BodyWords words{};
+  require_fit(field.size() % std::ssize(words) == 0);
+  std::vector<sim::BodyRecord> bodies;
+  for (auto next = field.begin(); next != field.end(); next += std::ssize(words)) {
+    std::copy_n(next, words.size(), words.begin());
+    bodies.push_back(std::bit_cast<sim::BodyRecord>(words));
+  }
+  return bodies;
+}
+
 std::vector<sim::Birth> decode_births(const Checkpoint& message) {
   const int count = message.birth_states_size();
   require_fit(message.birth_parents_size() == count && message.birth_places_size() / 2 == count);
@@ -127,6 +139,10 @@ void encode(const sim::WorldState& state, Checkpoint& message) {
   message.mutable_timers()->Add(state.timers.begin(), state.timers.end());
   message.mutable_histories()->Add(state.histories.begin(), state.histories.end());
   for (const Point point : state.route_points) add_pair(point, *message.mutable_route_points());
+  for (const sim::BodyRecord& body : state.bodies) {
+    for (const std::int32_t word : std::bit_cast<sim::BodyWords>(body)) message.add_bodies(word);
+  }
+  for (const Point movement : state.movements) add_pair(movement, *message.mutable_movements());
 }
 
 sim::WorldState decode(const Checkpoint& message, std::uint64_t seed) {
@@ -142,7 +158,9 @@ sim::WorldState decode(const Checkpoint& message, std::uint64_t seed) {
                         .npcs = decode_npcs(message),
                         .values = {message.values().begin(), message.values().end()},
                         .timers = {message.timers().begin(), message.timers().end()},
-                        .route_points = pairs_in<Point>(message.route_points())};
+                        .route_points = pairs_in<Point>(message.route_points()),
+                        .bodies = decode_bodies(message.bodies()),
+                        .movements = pairs_in<Point>(message.movements())};
   const std::vector<Cell> changed = pairs_in<Cell>(message.changed_cells());
   require_fit(std::ssize(changed) == message.changed_terrains_size());
   for (const std::uint32_t terrain : message.changed_terrains()) {

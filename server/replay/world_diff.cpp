@@ -6,6 +6,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <bit>
 #include <vector>
 
 #include "sim/state/state_reader.hpp"
@@ -67,6 +68,7 @@ class SavedWorld {
          {"goal", point_if_routed(route.rbegin())},
          {"leg_start", point_if_routed(route.begin())},
          {"progress", whole_number(progress)}});
+    add_body(id, fields);
     if (exactly_) {
       fields.emplace_back("columns", listed(program_.machine_of(state).columns,
                                             [](const program::ValueColumn& column) { return column.name; }));
@@ -87,7 +89,7 @@ class SavedWorld {
 
   Fields own_fields() const {
     const auto& [seed, tick, next_id, transition_count, world, entered, taken, flipped_walls, changed_terrain, births,
-                 npcs, values, timers, histories, route_points] = state_;
+                 npcs, values, timers, histories, route_points, bodies, movements] = state_;
     Fields fields;
     for (const lang::Symbol& variable : program_.symbols.world) {
       fields.emplace_back("world." + variable.name,
@@ -127,11 +129,19 @@ class SavedWorld {
   void add_values(const program::MachineCode& machine, std::span<const std::int64_t> values, Fields& fields) const {
     for (std::size_t column = 0; column < values.size(); ++column) {
       const program::ValueColumn& about = machine.columns[column];
-      if (column >= machine.required_columns && values[column] == about.fallback) continue;
+      if (column >= machine.required_columns && (values[column] == about.fallback || !about.is_hashed)) continue;
       const std::int64_t bits =
           column == lang::kEnteredColumn ? state_.tick * program_.tick_length - values[column] : values[column];
       fields.emplace_back(about.name, value_of(about, bits));
     }
+  }
+
+  void add_body(NpcId npc, Fields& fields) const {
+    const auto body = std::ranges::lower_bound(state_.bodies, npc, {}, &sim::BodyRecord::npc);
+    if (body == state_.bodies.end() || body->npc != npc) return;
+    const auto words = std::bit_cast<sim::BodyWords>(*body);
+    for (std::size_t word = 1; word < words.size(); ++word)
+      fields.emplace_back(fmt::format("body.{}", sim::kBodyWordNames[word]), Value::number(to_fixed(words[word])));
   }
 
   FieldValue value_of(const program::ValueColumn& column, std::int64_t bits) const {

@@ -121,6 +121,14 @@ int read_param(lua_State* lua) {
 
 int write_param(lua_State* /*lua*/) { throw InputError("params are constants; keep what changes in 'world'"); }
 
+// Such a name was nil in release 1.0, and scripts may count on that, as in `radius or 5`.
+bool is_left_to_scripts(const sim::Actor& actor, std::string_view name) {
+  const program::Program& program = actor.program();
+  if (program.find_column(actor.state_of(actor.self()), name)) return false;
+  return lang::find_stored_field(name) ||
+         (name == "velocity" && !program.usage.reads_velocity && !program.has_field(lang::kRadiusField));
+}
+
 // Its second argument is a table of what to give if nothing else has the name.
 int read_bare_name(lua_State* lua) {
   sim::Actor* const actor = Sandbox::of(lua).call().actor;
@@ -130,7 +138,7 @@ int read_bare_name(lua_State* lua) {
   if (const auto param = params.find(name)) return push_value(lua, params[*param].value);
   const bool is_variable = actor->self() != sim::kNil && vars_of(*actor, actor->self()).find(name);
   if (!is_variable && actor->program().symbols.enums_of_name.contains(name)) return push_value(lua, Value::named(name));
-  if (actor->self() != sim::kNil) {
+  if (actor->self() != sim::kNil && !is_left_to_scripts(*actor, name)) {
     if (const auto value = find_field(*actor, actor->self(), name)) return push_value(lua, *value);
   }
   if (name == "self") return push_npc(lua, actor->id_of(actor->self()));

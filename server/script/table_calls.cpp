@@ -121,6 +121,8 @@ int call_from_table(lua_State* lua, const lang::Builtin& builtin) {
   if (builtin.effect == lang::Effect::Observes && !actor.observing()) {
     throw InputError(fmt::format("'{}' is a total, for [[expect]] and [metrics] only", builtin.name));
   }
+  if ((builtin.op == lang::Op::GoTo || builtin.op == lang::Op::GoNear) && lua_islightuserdata(lua, 1))
+    actor.aim_at(check_npc_or_nil(lua, 1));
   // A metric has no NPC of its own.
   selection.everyone =
       builtin.effect == lang::Effect::Observes ||
@@ -131,7 +133,9 @@ int call_from_table(lua_State* lua, const lang::Builtin& builtin) {
   }
   // A route's limit is a cost, and cheap ground carries further than that.
   if (builtin.op == lang::Op::NearestByRoute)
-    radius = std::min(radius.value_or(0) * nav::kUnitCost + 4 * kOne, lang::kNoRadius);
+    radius = std::min(
+        radius.value_or(0) * nav::kUnitCost + 4 * kOne + 6 * actor.read_optional(actor.self(), lang::kRadiusField),
+        lang::kNoRadius);
   GatheredCriteria criteria(lua, candidates_within(lua, selection, radius.value_or(lang::kNoRadius)), condition,
                             measure);
   selection.criteria = &criteria;

@@ -33,6 +33,8 @@ void run_phases(Engine& engine, FunctionRef<void()> inputs, bool partial, Functi
   end(Phase::Deliver);
 
   follow_ground(engine);
+  refresh_bodies(engine);
+  note_places(engine);
   if (!partial) move(engine);
   carry(engine);
   publish(engine);
@@ -115,6 +117,21 @@ void World::for_each_innermost(std::size_t index, FunctionRef<void(StateId)> vis
   const auto slot = static_cast<Slot>(index);
   visit(engine_->npcs.state[slot]);
   engine_->for_later_regions(slot, engine_->npcs.values, visit);
+}
+
+bool World::has_shapes() const { return engine_->npcs.has_bodies || engine_->has_facing; }
+
+World::Shape World::shape(std::size_t index) const {
+  const auto slot = static_cast<Slot>(index);
+  const bool faces =
+      engine_->plans[engine_->npcs.state[slot]].machine->field_columns[lang::kFacingField] != lang::kNoColumn;
+  return {engine_->radius_of(slot), faces ? std::optional(engine_->field_of(slot, lang::kFacingField)) : std::nullopt,
+          engine_->field_of(slot, lang::kFovField)};
+}
+
+std::optional<Point> World::velocity(std::size_t index) const {
+  if (!engine_->npcs.tracks_movement) return std::nullopt;
+  return engine_->velocity_of(static_cast<Slot>(index));
 }
 
 std::optional<NpcReport> World::report(NpcId npc) const {

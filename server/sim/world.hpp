@@ -55,6 +55,17 @@ class World {
   std::optional<std::size_t> find(NpcId npc) const;
   // The innermost state of each active region of the NPC at that place in `npcs()`, in written order.
   void for_each_innermost(std::size_t index, FunctionRef<void(StateId)> visit) const;
+  struct Shape {
+    Fixed radius = 0;
+    std::optional<Fixed> facing;
+    Fixed fov = 0;
+  };
+  // Whether any machine has a radius or a facing.
+  bool has_shapes() const;
+  // These two are also by place in `npcs()`. A velocity is in cells a second, and needs bodies, code that reads one, or
+  // WorldOptions::keeps_velocities.
+  Shape shape(std::size_t index) const;
+  std::optional<Point> velocity(std::size_t index) const;
   std::optional<NpcReport> report(NpcId npc) const;
   std::vector<NamedValue> world_variables() const;
 

@@ -12,6 +12,7 @@ struct WorldOptions {
   std::uint64_t seed = 1;
   unsigned threads = 1;
   bool log_transitions = false;
+  bool keeps_velocities = false;            // even if the scenario has no bodies and reads none
   std::uint32_t job_size = 16'384;          // NPCs in one worker's job; tests lower it to spread a few over threads
   bool shuffle_storage = false;             // for tests: reorder storage and rebuild every index at each tick
   bool always_sieve = false;                // for tests: judge candidates in groups, however few they are

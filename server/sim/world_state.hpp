@@ -1,8 +1,10 @@
 // All that a world is between two ticks, free of storage order and caches. With its Program it continues the run.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
+#include <string_view>
 #include <vector>
 
 #include "core/geometry.hpp"
@@ -35,6 +37,44 @@ struct NpcRecord {
   friend bool operator==(const NpcRecord&, const NpcRecord&) = default;
 };
 
+// How far a body has got with its last move.
+enum class Stage : std::int32_t {  // NOLINT(performance-enum-size): the kernel reads it as a word
+  Idle,
+  Gathered,  // it arrived as near as others let it
+  Home,      // it arrived exactly, and steps back there when it has been pushed
+  Retrying,  // it was sent again to where it has arrived, and looks whether there is room now
+  Walking,
+};
+
+// What a body remembers. crowd/body.hpp has the units.
+struct BodyRecord {
+  NpcId npc = kNoNpc;
+  NpcId quarry = kNoNpc;  // the NPC that its route makes for
+  std::int32_t radius = 0;
+  Stage stage = Stage::Idle;
+  std::int32_t asleep = 0;
+  std::int32_t party = 0;
+  std::int32_t rank = 0;
+  std::int32_t level = 0;
+  std::int32_t slow = 0;
+  std::int32_t veer = 0;
+  std::int32_t headway = 0;
+  std::int32_t stalled_ticks = 0;
+  Point aim;
+  Point wish;
+  Point velocity;
+  Point heading;
+  Point steer;
+  friend bool operator==(const BodyRecord&, const BodyRecord&) = default;
+};
+
+// It is hashed, stored and compared as these words, and std::bit_cast turns one into the other.
+inline constexpr auto kBodyWordNames = std::to_array<std::string_view>(
+    {"npc",        "quarry",     "radius",    "stage",         "asleep",  "party",  "rank",   "level",
+     "slow",       "veer",       "headway",   "stalled_ticks", "aim.x",   "aim.y",  "wish.x", "wish.y",
+     "velocity.x", "velocity.y", "heading.x", "heading.y",     "steer.x", "steer.y"});
+using BodyWords = std::array<std::int32_t, kBodyWordNames.size()>;
+
 struct WorldState {
   std::uint64_t seed = 0;
   Tick tick = 0;
@@ -55,6 +95,9 @@ struct WorldState {
   std::vector<Tick> timers;
   std::vector<StateId> histories;
   std::vector<Point> route_points;
+
+  std::vector<BodyRecord> bodies;  // in id order
+  std::vector<Point> movements;    // each NPC's in the last tick; empty unless the world keeps them
 
   friend bool operator==(const WorldState&, const WorldState&) = default;
 };

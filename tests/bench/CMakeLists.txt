@@ -25,3 +25,7 @@ if(Boost_FOUND)
   target_link_libraries(msm_monsters PRIVATE Boost::headers)
   npcsim_benchmark(batch_bench npcsim_fsm msm_monsters)
 endif()
+
+npcsim_benchmark(play_scenes npcsim_load)
+target_sources(play_scenes PRIVATE ../sim/crowd_scenes.cpp ../sim/crowd_referee.cpp)
+target_include_directories(play_scenes PRIVATE ${PROJECT_SOURCE_DIR}/tests)

@@ -15,6 +15,7 @@ std::vector<StatePlan> plan_states(const program::Program& program) {
     plan.path.push_back(static_cast<StateId>(plans.size()));
     if (!code.think.empty() || code.think_function || !code.claim.empty()) plan.thinkers.push_back(plan.path.back());
     plan.name_hash = hash_text(row.full_name);
+    plan.machine = &program.machines[row.machine];
     plan.has_regions = program.machines[row.machine].regions > 1;
     plan.idle = plan.thinkers.empty() && row.first_next == kNoTransition && !plan.has_regions;
     plans.push_back(std::move(plan));
@@ -36,6 +37,16 @@ bool takes_routes(const program::Program& program, std::size_t machine) {
   const auto calls = [&](lang::Op op) { return program.usage.calls.contains({machine, op}); };
   return program.scenario.has_scripts || program.scenario.map->cells.empty() ||
          std::ranges::any_of(std::array{GoTo, GoNear, Flee, Wander, WanderIn, RouteCost}, calls);
+}
+
+void prepare_routes(nav::Ground& ground, nav::ViewId view, const program::MachineCode& machine) {
+  const std::uint32_t column = machine.field_columns[lang::kRadiusField];
+  const lang::Node* radius = column == lang::kNoColumn ? nullptr : &machine.columns[column].starting_value.tree;
+  if (radius != nullptr && radius->op == lang::Op::Constant && nav::size_for(radius->immediate) > 1) {
+    ground.wide_view(view, nav::size_for(radius->immediate));
+  } else {
+    ground.prepare(view);
+  }
 }
 
 }  // namespace
@@ -63,7 +74,10 @@ void Engine::adopt(std::shared_ptr<const program::Program> rules) {
     selectors.push_back(states_selected_by(*program, static_cast<StateId>(next - 1)));
   }
 
-  npcs = NpcStore(*program);
+  npcs = NpcStore(*program, options.keeps_velocities);
+  crowd = {};
+  has_facing = program->has_field(lang::kFacingField);
+  ticks_per_second = static_cast<std::int32_t>(program->ticks_in(kMicrosPerSecond));
   world.clear();
   for (const lang::Symbol& variable : program->symbols.world) world.push_back(variable.value.bits);
   entered.assign(plans.size(), 0);
@@ -88,9 +102,13 @@ void Engine::add_views() {
   for (std::size_t machine = 0; machine < program->machines.size(); ++machine) {
     const nav::TerrainTable& terrain = program->machines[machine].terrain;
     const nav::ViewId view = landscape.ground().add_view(terrain);
-    if (takes_routes(*program, machine)) landscape.ground().prepare(view);
+    if (takes_routes(*program, machine)) prepare_routes(landscape.ground(), view, program->machines[machine]);
+    const Fixed top_speed = std::ranges::max(terrain, {}, &nav::TerrainTraits::speed).speed;
     const StateId root = table().root(machine);
-    for (StateId state = root; state < table().state(root).end; ++state) plans[state].view = view;
+    for (StateId state = root; state < table().state(root).end; ++state) {
+      plans[state].view = view;
+      plans[state].top_speed = top_speed;
+    }
     has_slow_ground |= std::ranges::any_of(terrain, [](const nav::TerrainTraits& each) { return each.speed != kOne; });
   }
 }
@@ -106,6 +124,15 @@ void Engine::drop_sieve_trees() {
 void Engine::drop_indexes() {
   drop_sieve_trees();
   indexes = std::make_unique<IndexSet>(npcs, selectors, Cell{landscape.walls().width(), landscape.walls().height()});
+}
+
+Point Engine::velocity_of(Slot slot) const {
+  const auto per_second = [&](std::int64_t moved) {
+    return static_cast<std::int32_t>(
+        std::clamp<std::int64_t>(moved * kMicrosPerSecond / program->tick_length, -INT32_MAX, INT32_MAX));
+  };
+  return {per_second(std::int64_t{npcs.x[slot]} - npcs.last_x[slot]),
+          per_second(std::int64_t{npcs.y[slot]} - npcs.last_y[slot])};
 }
 
 std::string Engine::name_states(Slot slot) const {

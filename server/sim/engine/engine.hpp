@@ -11,7 +11,9 @@
 #include <vector>
 
 #include "core/worker_pool.hpp"
+#include "nav/girth.hpp"
 #include "program/program.hpp"
+#include "sim/crowd/crowd.hpp"
 #include "sim/engine/worker.hpp"
 #include "sim/spatial/index_set.hpp"
 #include "sim/store/landscape.hpp"
@@ -26,6 +28,8 @@ struct StatePlan {
   std::vector<StateId> path;      // from the top of its region down to it; the first region's top is the root
   std::vector<StateId> thinkers;  // those on the path that think or claim
   std::uint64_t name_hash = 0;
+  const program::MachineCode* machine = nullptr;
+  Fixed top_speed = kOne;  // of its machine's terrains
   nav::ViewId view = nav::kMapView;
   bool idle = true;          // an NPC in it has no thinker and no `next`
   bool has_regions = false;  // its machine does
@@ -52,6 +56,24 @@ struct Engine {
     return count;
   }
   const nav::View& view_of(Slot slot) const { return landscape.ground().view(plans[npcs.state[slot]].view); }
+  // Its own, by a row of lang::kStoredFields that is optional.
+  std::int64_t field_of(Slot slot, std::uint32_t row) const {
+    const std::uint32_t column = plans[npcs.state[slot]].machine->field_columns[row];
+    return column == lang::kNoColumn ? lang::kStoredFields[row].fallback : npcs.values.at(slot, column);
+  }
+  // One that is carried has no body.
+  Fixed radius_of(Slot slot) const {
+    return npcs.has_bodies && !npcs.has(slot, kCarried) ? field_of(slot, lang::kRadiusField) : 0;
+  }
+  nav::Girth girth_of(Slot slot) const { return {landscape.ground(), plans[npcs.state[slot]].view, radius_of(slot)}; }
+  // After any change to what a body follows from: its NPC's place, route, speed, size or ground.
+  void stir(Worker& worker, Slot slot) {
+    if (!npcs.has_bodies || npcs.has(slot, kStirred) || (npcs.body[slot] == kNoBody && radius_of(slot) == 0)) return;
+    npcs.flags[slot] |= kStirred;
+    worker.stirred.push_back(npcs.id[slot]);
+  }
+  // In cells a second. Only while NpcStore::tracks_movement.
+  Point velocity_of(Slot slot) const;
   // For an NPC in that state, whether or not the cell is held.
   bool can_stand(StateId state, Cell cell) const {
     return landscape.walls().contains(cell) && machine_of(state).terrain[landscape.ground().terrain(cell)].walk;
@@ -84,6 +106,8 @@ struct Engine {
   std::vector<StatePlan> plans;  // by StateId
   Selectors selectors;
   bool has_slow_ground = false;  // some terrain changes some machine's speed
+  bool has_facing = false;
+  std::int32_t ticks_per_second = 0;
 
   const std::shared_ptr<const lang::Sieve> no_sieve;
   const std::shared_ptr<const lang::Sieve> empty_sieve = std::make_shared<lang::Sieve>();
@@ -92,6 +116,7 @@ struct Engine {
   Tick tick = 0;
   NpcId next_id = 0;
   NpcStore npcs;
+  Crowd crowd;
   Landscape landscape;
   std::vector<std::int64_t> world;
   std::vector<Birth> births;

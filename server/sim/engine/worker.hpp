@@ -14,6 +14,7 @@
 #include "core/error.hpp"
 #include "fsm/table.hpp"
 #include "nav/navigator.hpp"
+#include "sim/crowd/squad_step.hpp"
 #include "sim/engine/profiler.hpp"
 #include "sim/extension.hpp"
 #include "sim/observations.hpp"
@@ -124,6 +125,9 @@ struct alignas(128) Worker {
   std::vector<Slot> receivers;
   std::vector<ClaimChange> claim_changes;
   std::vector<NpcId> attached;
+  std::vector<NpcId> stirred;
+  std::vector<PartyChange> party_changes;
+  bool outdates_grid = false;
   SparseCounts entered;
   SparseCounts taken;
   std::uint64_t transition_count = 0;
@@ -148,6 +152,7 @@ struct alignas(128) Worker {
   std::vector<Step> steps;
   std::vector<StateId> states;
   std::vector<Value> dynamic_values;
+  SquadWork squad_work;
   nav::Scratch search;
   std::deque<nav::Scratch> outer_searches;  // for those that run code as they go
   std::size_t outer_depth = 0;

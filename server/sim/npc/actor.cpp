@@ -3,6 +3,7 @@
 
 #include <fmt/core.h>
 
+#include "core/angles.hpp"
 #include "core/hash.hpp"
 #include "sim/engine/engine.hpp"
 #include "sim/npc/walker.hpp"
@@ -38,10 +39,42 @@ void Actor::write(std::uint32_t column, std::int64_t bits) {
   if (column < lang::kEnteredColumn && bits < 0) {
     refuse(column == lang::kSpeedColumn ? "speed cannot be negative" : "think_every cannot be negative");
   }
+  if (column >= engine_.plans[npcs.state[slot]].machine->required_columns) return write_optional_column(column, bits);
   if (std::exchange(npcs.values.at(slot, column), bits) == bits) return;
   if (npcs.shared[column] != 0) note_change();
   if (column == lang::kThinkEveryColumn) npcs.pause[slot] = program().ticks_in(bits);
-  if (column == lang::kSpeedColumn && npcs.has(slot, kRouted)) Walker(engine_, worker_, slot).set_pace();
+  if (column != lang::kSpeedColumn) return;
+  engine_.stir(worker_, slot);
+  if (npcs.has(slot, kRouted)) Walker(engine_, worker_, slot).set_pace();
+}
+
+void Actor::write_optional_column(std::uint32_t column, std::int64_t bits) {
+  NpcStore& npcs = engine_.npcs;
+  const program::MachineCode& machine = *engine_.plans[npcs.state[self_]].machine;
+  const auto is_field = [&](std::uint32_t row) { return column == machine.field_columns[row]; };
+  const program::ValueColumn& about = machine.columns[column];
+  if (!about.admits(bits)) throw InputError(fmt::format("{} {}", about.name, about.why_not(bits)));
+  if (is_field(lang::kFacingField)) {
+    bits = within_turn(bits);
+    gaze_at(lang::kNowhere);
+  }
+  const std::int64_t before = std::exchange(npcs.values.at(self_, column), bits);
+  if (before == bits) return;
+  note_change();
+  if (is_field(lang::kRadiusField) || is_field(lang::kPushableField)) engine_.stir(worker_, self_);
+  if (is_field(lang::kRadiusField) && nav::size_for(before) != nav::size_for(bits) && npcs.has(self_, kRouted))
+    Walker(engine_, worker_, self_).replan();
+}
+
+void Actor::gaze_at(Point place) {
+  const std::uint32_t column = engine_.plans[engine_.npcs.state[self_]].machine->gaze_column;
+  if (column != lang::kNoColumn) write_optional_column(column, pack_point(place));
+}
+
+Point Actor::velocity(Slot npc) const {
+  if (!engine_.npcs.tracks_movement)
+    refuse("velocities are not kept, since this scenario has no bodies and reads none");
+  return engine_.velocity_of(existing(npc));
 }
 
 std::int64_t Actor::read_optional(Slot npc, std::uint32_t field) const {
@@ -149,8 +182,15 @@ void Actor::despawn() {
   engine_.npcs.flags[self_] |= kHalted;
 }
 
-void Actor::block() { worker_.writes.push_back({id_of(own_to_change()), WorldWrite::Kind::Block}); }
-void Actor::unblock() { worker_.writes.push_back({id_of(own_to_change()), WorldWrite::Kind::Unblock}); }
+void Actor::block() {
+  worker_.writes.push_back({id_of(own_to_change()), WorldWrite::Kind::Block});
+  engine_.stir(worker_, self_);
+}
+
+void Actor::unblock() {
+  worker_.writes.push_back({id_of(own_to_change()), WorldWrite::Kind::Unblock});
+  engine_.stir(worker_, self_);
+}
 
 void Actor::note_runaway() {
   if (!observing_) worker_.failure_count += kFailuresEndingAPhase;

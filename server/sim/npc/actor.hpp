@@ -59,6 +59,7 @@ class Actor {
   Fixed x_of(Slot npc) const { return place_of(npc).x; }
   Fixed y_of(Slot npc) const { return place_of(npc).y; }
   Point place_of(Slot npc) const;
+  Point velocity(Slot npc) const;
   Micros time_in_state(Slot npc, const Selection& asking) const;
   Slot claimed(Slot npc, const Selection& asking) const;
   bool controlled(Slot npc) const;
@@ -92,6 +93,7 @@ class Actor {
   bool sees(Point place) const;
   bool moving() const;
   bool arrived() const;
+  bool stuck() const;
 
   std::int64_t random(std::int64_t low, std::int64_t high);
   bool chance(Fixed probability) { return random(0, kOne) < probability; }
@@ -102,6 +104,7 @@ class Actor {
   bool wander(Fixed radius, Point centre);
   bool wander_in(std::int64_t area);
   void stop();
+  void face(Point place);
   bool teleport(Point place);
   bool attach(Slot carrier, Point offset);
   void detach();
@@ -119,8 +122,13 @@ class Actor {
   void set_terrain(Point place, std::int64_t kind);
   void unblock();
 
+  // The move that is called next makes for that NPC, which may be nil.
+  void aim_at(Slot npc) { quarry_ = npc; }
+
   // For the engine: like `detach`, for an NPC that is known to be carried.
   void drop_carrier();
+  // Sets the place that `face` keeps it turning toward, if its machine has one.
+  void gaze_at(Point place);
 
   // For scripts.
   StateId running_state() const { return running_state_; }
@@ -174,11 +182,14 @@ class Actor {
   }
 
   void note_change();
+  void write_optional_column(std::uint32_t column, std::int64_t bits);
   bool begin_move();
   bool refuse_move(std::string_view function, std::string_view parameter, Value argument);
   bool may_send(EventId event);
   void queue(Slot receiver, EventId event, StateId target, Fixed value);
   const nav::View& view() const;
+  bool is_in_view(Point place) const;
+  bool may_be_in_view(Point low, Point high) const;
   bool flee_safely(Point threat);
   std::optional<std::uint32_t> claim_in(Slot npc, StateId state, program::ClaimPart part) const;
   std::int64_t read_claim(Slot npc, std::uint32_t claim, program::ClaimPart part) const;
@@ -190,6 +201,7 @@ class Actor {
   Engine& engine_;
   Worker& worker_;
   Slot self_;
+  Slot quarry_ = kNil;
   NpcId sender_ = kNoNpc;
   Fixed event_value_ = 0;
   bool observing_ = false;

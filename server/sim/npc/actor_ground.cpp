@@ -11,22 +11,24 @@ namespace npcsim::sim {
 namespace {
 
 // The members of a selector by the cells from which they can be reached, gathered in ever wider rings.
-class Quarry {
+class Targets {
  public:
-  Quarry(Engine& engine, StateId selector, Slot asker)
+  Targets(Engine& engine, StateId selector, Slot asker, Cell start)
       : engine_(engine),
         selector_(selector),
         asker_(asker),
-        view_(engine.view_of(asker)),
+        start_(start),
+        girth_(engine.girth_of(asker)),
         ungathered_(engine.population_of(selector) - (engine.members_of(selector).has(asker) ? 1 : 0)) {
-    for (const nav::TerrainTraits& terrain : view_.traits()) {
+    for (const nav::TerrainTraits& terrain : girth_.plain().traits()) {
       if (terrain.walk) cheapest_ = std::min(cheapest_, terrain.cost);
     }
   }
 
   // All whom a route of this cost could reach. A blocked start may be cheaper, and a held goal is reached from beside.
   void gather_for(Fixed cost) {
-    const Fixed reach = std::min(cost * nav::kUnitCost / cheapest_ * 101 / 100 + 4 * kOne, lang::kNoRadius);
+    const Fixed reach = std::min(
+        cost * nav::kUnitCost / cheapest_ * 101 / 100 + 4 * kOne + 6 * engine_.radius_of(asker_), lang::kNoRadius);
     if (reach <= ring_ || ungathered_ == 0) return;
     const Fixed inner = std::exchange(ring_, std::min(2 * reach, lang::kNoRadius));
     const Point here = engine_.npcs.position(asker_);
@@ -34,8 +36,8 @@ class Quarry {
       const Point place = engine_.npcs.position(member);
       if (inner >= 0 && squared_distance(here, place) <= inner * inner) return;
       --ungathered_;
-      for_each_approach(engine_, view_, cell_of(here), cell_of(place), [&](Cell cell) {
-        if (cell == cell_of(here) || view_.reachable(cell_of(here), cell)) waiting_.emplace(reading_rank(cell), member);
+      for_each_approach(engine_, girth_, start_, place, [&](Cell cell) {
+        if (cell == start_ || girth_.routing().reachable(start_, cell)) waiting_.emplace(reading_rank(cell), member);
       });
     });
   }
@@ -51,7 +53,8 @@ class Quarry {
   Engine& engine_;
   StateId selector_;
   Slot asker_;
-  const nav::View& view_;
+  Cell start_;
+  nav::Girth girth_;
   std::uint32_t ungathered_;
   std::uint16_t cheapest_ = nav::kHighestCost;
   Fixed ring_ = -1;
@@ -93,20 +96,27 @@ void Actor::set_terrain(Point place, std::int64_t kind) {
 }
 
 bool Actor::reachable(Point place) const {
-  const Cell here = cell_of(place_of(own()));
+  const nav::Girth girth = engine_.girth_of(own());
+  const std::optional<Point> start = girth.foothold(place_of(self_));
+  if (!start) return false;
+  const Cell here = cell_of(*start);
   bool found = false;
-  for_each_approach(engine_, view(), here, cell_of(place),
-                    [&](Cell cell) { found = found || cell == here || view().reachable(here, cell); });
+  for_each_approach(engine_, girth, here, place,
+                    [&](Cell cell) { found = found || cell == here || girth.routing().reachable(here, cell); });
   return found;
 }
 
 Fixed Actor::route_cost(Point place) const {
   constexpr std::int64_t kStepsPerCell = 16;
-  const Cell here = cell_of(place_of(own()));
+  const nav::Girth girth = engine_.girth_of(own());
+  const std::optional<Point> start = girth.foothold(place_of(self_));
+  if (!start) return lang::kNoWay;
+  const Cell here = cell_of(*start);
   Fixed least = lang::kNoWay;
-  for_each_approach(engine_, view(), here, cell_of(place), [&](Cell cell) {
+  for_each_approach(engine_, girth, here, place, [&](Cell cell) {
     spend(kStepsPerCell * (1 + std::abs(cell.x - here.x) + std::abs(cell.y - here.y)));
-    least = std::min(least, cell == here ? 0 : view().route_cost(here, cell, worker_.search).value_or(lang::kNoWay));
+    least = std::min(least,
+                     cell == here ? 0 : girth.routing().route_cost(here, cell, worker_.search).value_or(lang::kNoWay));
   });
   return least;
 }
@@ -114,8 +124,11 @@ Fixed Actor::route_cost(Point place) const {
 Slot Actor::nearest_by_route(const Selection& selection, Fixed limit) {
   constexpr std::int64_t kStepsPerCell = 4;
   if (limit < 0 || nearest({selection.state}, lang::kNoRadius) == kNil) return kNil;
+  const nav::Girth girth = engine_.girth_of(self_);
+  const std::optional<Point> start = girth.foothold(place_of(self_));
+  if (!start) return kNil;
   const Observing only_looking(*this);
-  Quarry quarry(engine_, selection.state, self_);
+  Targets targets(engine_, selection.state, self_, cell_of(*start));
   std::vector<Slot> level;  // reached at `level_cost`
   Fixed level_cost = 0;
   Slot found = kNil;
@@ -127,15 +140,15 @@ Slot Actor::nearest_by_route(const Selection& selection, Fixed limit) {
     level.clear();
   };
   OuterSearch search(worker_);
-  view().visit_by_cost(cell_of(place_of(self_)), std::min(limit, lang::kNoWay), search.scratch(),
-                       [&](Cell cell, Fixed cost) {
-                         spend(kStepsPerCell);
-                         if (std::exchange(level_cost, cost) != cost && !level.empty()) try_level();
-                         if (found != kNil || (quarry.is_spent() && level.empty())) return false;
-                         quarry.gather_for(cost);
-                         quarry.take_at(cell, level);
-                         return true;
-                       });
+  girth.routing().visit_by_cost(cell_of(*start), std::min(limit, lang::kNoWay), search.scratch(),
+                                [&](Cell cell, Fixed cost) {
+                                  spend(kStepsPerCell);
+                                  if (std::exchange(level_cost, cost) != cost && !level.empty()) try_level();
+                                  if (found != kNil || (targets.is_spent() && level.empty())) return false;
+                                  targets.gather_for(cost);
+                                  targets.take_at(cell, level);
+                                  return true;
+                                });
   if (found == kNil) try_level();
   return found;
 }

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <array>
 
+#include "core/angles.hpp"
 #include "core/hash.hpp"
 #include "sim/engine/engine.hpp"
 #include "sim/npc/actor.hpp"
@@ -98,7 +99,8 @@ Value place_or_nil(Point place) { return place == lang::kNowhere ? Value::npc(kN
 // Whether the NPC's own code may move it. Even a refused move is the last one asked for.
 bool Actor::begin_move() {
   if (controlled(own_to_change()) || engine_.npcs.has(self_, kCarried)) return false;
-  engine_.npcs.clear(self_, kArrived | kRefused);
+  Walker(engine_, worker_, self_).forget_arrival();
+  if (engine_.has_facing) gaze_at(lang::kNowhere);
   return true;
 }
 
@@ -115,9 +117,11 @@ bool Actor::refuse_move(std::string_view function, std::string_view parameter, V
 }
 
 bool Actor::go_to(Point place) {
+  const Slot quarry = std::exchange(quarry_, kNil);
   if (!begin_move()) return false;
   Walker walker(engine_, worker_, self_);
   if (!walker.go_to(place)) return refuse_move("go_to", "place", place_or_nil(place));
+  walker.make_for(quarry);
   walker.arrive_if_there();
   return true;
 }
@@ -157,13 +161,15 @@ bool Actor::flee_safely(Point threat) {
 }
 
 bool Actor::go_near(Point place) {
+  const Slot quarry = std::exchange(quarry_, kNil);
   if (!begin_move()) return false;
   Walker walker(engine_, worker_, self_);
   if (!walker.go_to(place)) {
     const auto near =
-        place == lang::kNowhere ? std::nullopt : view().nearest_reachable(cell_of(place_of(self_)), place);
-    if (!near || !walker.go_exactly_to(centre_of(*near))) return refuse_move("go_near", "place", place_or_nil(place));
+        place == lang::kNowhere ? std::nullopt : engine_.girth_of(self_).nearest_reachable(place_of(self_), place);
+    if (!near || !walker.go_exactly_to(*near)) return refuse_move("go_near", "place", place_or_nil(place));
   }
+  walker.make_for(quarry);
   walker.arrive_if_there();
   return true;
 }
@@ -230,10 +236,21 @@ void Actor::drop_carrier() {
   write_optional(lang::kCarrierField, kNilBits);
   write_optional(lang::kCarryOffsetField, 0);
   engine_.npcs.clear(self_, kCarried);
+  engine_.stir(worker_, self_);
 }
 
+// Unlike the other moves, it leaves a `face` in force.
 void Actor::stop() {
-  if (begin_move()) Walker(engine_, worker_, self_).stop();
+  if (!controlled(own_to_change()) && !engine_.npcs.has(self_, kCarried)) Walker(engine_, worker_, self_).stop();
+}
+
+// One that turns at once does so here, so that the same code can go on to look that way.
+void Actor::face(Point place) {
+  if (controlled(own_to_change())) return;
+  const std::optional<Fixed> bearing = place == lang::kNowhere ? std::nullopt : bearing_between(place_of(self_), place);
+  const bool turns_now = bearing && read_optional(self_, lang::kTurnSpeedField) >= lang::kInstantTurn;
+  write_optional(lang::kFacingField, turns_now ? *bearing : read_optional(self_, lang::kFacingField));
+  gaze_at(place);
 }
 
 }  // namespace npcsim::sim

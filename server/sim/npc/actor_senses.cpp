@@ -1,6 +1,7 @@
 // What an NPC can learn of others.
 #include <utility>
 
+#include "core/angles.hpp"
 #include "lang/arithmetic.hpp"
 #include "sim/engine/engine.hpp"
 #include "sim/npc/actor.hpp"
@@ -111,7 +112,39 @@ bool Actor::sees(Point place) const {
   constexpr int kRowsPerStep = 8;
   const Point here = place_of(own());
   if (observing_ && place != lang::kNowhere) spend(std::abs(cell_of(place).y - cell_of(here).y) / kRowsPerStep);
-  return view().in_sight(here, place);
+  return (!engine_.has_facing || is_in_view(place)) && view().in_sight(here, place);
+}
+
+bool Actor::is_in_view(Point place) const {
+  const Fixed fov = engine_.field_of(self_, lang::kFovField);
+  const std::optional<Fixed> bearing = fov >= kFullTurn ? std::nullopt : bearing_between(place_of(self_), place);
+  return !bearing || 2 * std::abs(turn_between(engine_.field_of(self_, lang::kFacingField), *bearing)) <= fov;
+}
+
+// Seen from outside, a box spans less than half a turn, and its corners bound it.
+bool Actor::may_be_in_view(Point low, Point high) const {
+  constexpr Fixed kRounding = kOne / 100;
+  const Fixed fov = engine_.has_facing ? engine_.field_of(self_, lang::kFovField) : kFullTurn;
+  const Point here = place_of(self_);
+  if (fov >= kFullTurn ||
+      (here.x >= low.x - kOne && here.x <= high.x + kOne && here.y >= low.y - kOne && here.y <= high.y + kOne))
+    return true;
+  const Fixed first = bearing_between(here, low).value_or(0);
+  Fixed left = 0;
+  Fixed right = 0;
+  for (const Point corner : {high, Point{low.x, high.y}, Point{high.x, low.y}}) {
+    const Fixed turn = turn_between(first, bearing_between(here, corner).value_or(0));
+    left = std::min(left, turn);
+    right = std::max(right, turn);
+  }
+  const Fixed off_centre = turn_between(engine_.field_of(self_, lang::kFacingField), first + (left + right) / 2);
+  return 2 * std::abs(off_centre) <= fov + right - left + kRounding;
+}
+
+bool Actor::stuck() const {
+  constexpr std::int32_t kSeconds = 3;
+  return moving() && engine_.radius_of(self_) > 0 &&
+         engine_.crowd[engine_.npcs.body[self_]].stalled_ticks >= kSeconds * engine_.ticks_per_second;
 }
 
 bool Actor::moving() const { return engine_.npcs.has(own(), kRouted); }

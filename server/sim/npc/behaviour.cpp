@@ -13,7 +13,7 @@ void Behaviour::set_starting_value(std::uint32_t column) {
   if (code.empty()) return;
   std::int64_t bits = evaluate(program_.table().root(program_.table().state(npcs_.state[slot_]).machine), code);
   if (about.type == Type::Npc) bits = npc_bits(actor_.id_of(static_cast<Slot>(bits)));
-  if (!about.may_be_negative && bits < 0) throw InputError(code.source.where, "this cannot be negative");
+  if (!about.admits(bits)) throw InputError(code.source.where, "this " + about.why_not(bits));
   set_value(column, bits);
 }
 

@@ -73,7 +73,10 @@ std::int64_t Interpreter::execute(std::uint32_t start) {
         case Op::Time: result = actor_.time(); break;
         case Op::ToId: result = npc_bits(actor_.id_of(npc())); break;
         case Op::ToNpc: result = actor_.find(static_cast<NpcId>(operand(0))); break;
-        case Op::PlaceOrNowhere: result = pack_point(npc() == kNil ? lang::kNowhere : actor_.place_of(npc())); break;
+        case Op::PlaceOrNowhere:
+          if (number() == lang::kIsGoal) actor_.aim_at(npc());
+          result = pack_point(npc() == kNil ? lang::kNowhere : actor_.place_of(npc()));
+          break;
         case Op::Var: result = actor_.engine_.npcs.values.at(actor_.own(), number()); break;
         case Op::Column: result = actor_.read(npc(), number()); break;
         case Op::Field: result = field(instruction); break;

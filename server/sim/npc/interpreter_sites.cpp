@@ -122,6 +122,7 @@ std::int64_t Interpreter::unwrap(const lang::Instruction& instruction, Type want
 std::int64_t Interpreter::unwrap_place(const lang::Instruction& instruction) {
   if (dynamic(instruction, 0).type != Type::Npc) return unwrap(instruction, Type::Point);
   const auto npc = static_cast<Slot>(unwrap(instruction, Type::Npc));
+  if (instruction.immediate == lang::kIsGoal) actor_.aim_at(npc);
   return pack_point(npc == kNil && instruction.immediate != 0 ? lang::kNowhere : actor_.place_of(npc));
 }
 

@@ -79,6 +79,7 @@ Query::Verdict Query::judge(std::uint32_t node) {
 // The viewshed is worked out only once enough lines of sight have been tried in vain.
 bool Query::may_be_seen(const Group& group) {
   constexpr std::uint64_t kTriesPerViewshed = 12;
+  if (!actor_.may_be_in_view(group.low, group.high)) return false;
   if (!viewshed_) {
     if (tried_ < kTriesPerViewshed && !engine_.options.always_sieve) return true;
     const Fixed farthest = std::min(radius_, root_up(tree_->node(0).group.farthest_squared(centre_)));

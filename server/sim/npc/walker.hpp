@@ -22,8 +22,20 @@ class Walker {
   bool find_short_way(Point goal, Fixed length);
   bool go_a_short_way(Point goal, Fixed length);
   // Ends a new route that leads nowhere, so that code which keeps asking for its goal can see that it arrived.
+  // A body that is sent again to where it has gathered counts as there too, until it finds room to go on.
   void arrive_if_there();
+  void arrive();
   void stop();
+  // Before a move is asked for: even a refused one is the last.
+  void forget_arrival();
+  // To the same goal from where it is now, or else it stops.
+  void replan();
+
+  // These four are for a body that has a route. A quarry may be nil.
+  void make_for(Slot quarry);
+  std::int32_t party() const;
+  bool repeats_arrival() const;
+  void next_leg();
 
   // Walks from `start`, which is `progress` behind, through the waypoints.
   void follow(Point start, std::uint32_t progress, std::span<const Point> waypoints, Point goal);
@@ -34,6 +46,7 @@ class Walker {
 
  private:
   bool go_beside(Point goal);
+  bool find_way(Point from, Point to);
   const nav::View& view() const { return engine_.view_of(slot_); }
   std::int64_t stride() const;
   std::int64_t leg_length() const;
@@ -53,15 +66,18 @@ inline bool is_only_held(const Engine& engine, const nav::View& view, Cell cell)
          view.traits()[engine.landscape.ground().terrain(cell)].walk;
 }
 
-// The open cells in which `go_to` a goal could end: its own, or those beside it if it is held.
-void for_each_approach(const Engine& engine, const nav::View& view, Cell from, Cell goal,
+// The cells of the girth's routing view in which `go_to` a goal could end: its own, or those beside it if it is held.
+void for_each_approach(const Engine& engine, const nav::Girth& girth, Cell from, Point place,
                        FunctionRef<void(Cell)> visit);
 
-// These three are for an NPC that has a route.
+std::int64_t length_of(Point start, std::span<const Point> waypoints);
+
+// These four are for an NPC that has a route.
 inline Point leg_start(const NpcStore& npcs, Slot slot) { return {npcs.from_x[slot], npcs.from_y[slot]}; }
 inline Point leg_end(const NpcStore& npcs, Slot slot) {
   return {npcs.from_x[slot] + npcs.span_x[slot], npcs.from_y[slot] + npcs.span_y[slot]};
 }
+Point route_end(const NpcStore& npcs, Slot slot);
 Point goal_of(const NpcStore& npcs, Slot slot);
 
 }  // namespace npcsim::sim

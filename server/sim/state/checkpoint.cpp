@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "core/angles.hpp"
 #include "sim/npc/walker.hpp"
+#include "sim/state/body_records.hpp"
 #include "sim/state/state_reader.hpp"
 #include "sim/store/kernels.hpp"
 #include "sim/tick/phases.hpp"
@@ -22,6 +24,9 @@ void save_npc(const Engine& engine, Slot slot, WorldState& state) {
   for (std::size_t timer = 0; timer < machine.timers; ++timer) state.timers.push_back(npcs.timers.at(slot, timer));
   for (std::size_t history = 0; history < machine.histories; ++history)
     state.histories.push_back(npcs.histories.at(slot, history));
+  if (npcs.has_bodies && npcs.body[slot] != kNoBody) state.bodies.push_back(record_of_body(engine, slot));
+  if (npcs.tracks_movement)
+    state.movements.push_back({npcs.x[slot] - npcs.last_x[slot], npcs.y[slot] - npcs.last_y[slot]});
   if (!npcs.has(slot, kRouted)) return;
   const std::span<const Point> tail = waypoints_of(npcs.tail[slot]);
   state.route_points.insert(state.route_points.end(), {leg_start(npcs, slot), leg_end(npcs, slot)});
@@ -92,7 +97,9 @@ void check_optional_columns(const program::Program& program, const WorldState& s
   for (std::size_t column = machine.required_columns; column < machine.columns.size(); ++column) {
     const program::ValueColumn& about = machine.columns[column];
     const std::int64_t bits = saved.values[column];
-    require_fit(about.may_be_negative || bits >= 0, "a field is negative");
+    require_fit(
+        about.admits(bits) && (column != machine.field_columns[lang::kFacingField] || bits == within_turn(bits)),
+        "a field is out of its range");
     require_fit(
         about.type != Type::Npc || bits == kNilBits ||
             std::ranges::binary_search(state.npcs, bits, {}, [](const NpcRecord& npc) { return npc_bits(npc.id); }),
@@ -194,6 +201,7 @@ void check_state(const program::Program& program, const WorldState& state) {
       check_name(program, columns[column].type, columns[column].enumeration, saved.values[column]);
     }
   });
+  check_bodies(program, state);
 }
 
 std::optional<WorldState> with_optional_columns(const program::Program& program, const WorldState& state) {
@@ -231,6 +239,7 @@ void restore_state(Engine& engine, std::shared_ptr<const program::Program> progr
   for (const auto& [cell, terrain] : state.changed_terrain) engine.landscape.ground().set_terrain(cell, terrain);
   Slot slot = engine.npcs.grow(state.npcs.size());
   for_each_saved_npc(*engine.program, state, [&](const SavedNpc& saved) { restore_npc(engine, slot++, saved); });
+  restore_bodies(engine, state);
   rebuild_claims(engine);
   engine.landscape.commit();
   engine.landscape.forget_changes();

@@ -1,7 +1,10 @@
 #include "sim/state/hash.hpp"
 
+#include <bit>
+
 #include "core/hash.hpp"
 #include "sim/npc/walker.hpp"
+#include "sim/state/body_records.hpp"
 #include "sim/state/checkpoint.hpp"
 
 namespace npcsim::sim {
@@ -37,11 +40,15 @@ std::uint64_t hash_npc(const Engine& engine, Slot slot) {
   for (std::size_t column = machine.required_columns; column < machine.columns.size(); ++column) {
     const program::ValueColumn& about = machine.columns[column];
     const std::int64_t bits = npcs.values.at(slot, column);
-    if (bits == about.fallback) continue;
+    if (bits == about.fallback || !about.is_hashed) continue;
     const bool is_state = about.role == program::ColumnRole::RegionState;
     hash = combine(combine(hash, about.name_hash),
                    is_state ? engine.plans[static_cast<StateId>(bits)].name_hash : static_cast<std::uint64_t>(bits));
   }
+  if (!npcs.has_bodies || npcs.body[slot] == kNoBody) return hash;
+  const auto words = std::bit_cast<BodyWords>(record_of_body(engine, slot));
+  for (std::size_t at = 0; at < words.size(); at += 2)
+    hash = combine(hash, pair_words(static_cast<std::uint32_t>(words[at]), static_cast<std::uint32_t>(words[at + 1])));
   return hash;
 }
 

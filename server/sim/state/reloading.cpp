@@ -5,6 +5,7 @@
 
 #include "program/matching.hpp"
 #include "sim/npc/behaviour.hpp"
+#include "sim/npc/walker.hpp"
 #include "sim/state/checkpoint.hpp"
 #include "sim/state/state_reader.hpp"
 #include "sim/tick/phases.hpp"
@@ -36,7 +37,8 @@ class Migration {
                      .next_id = before.next_id,
                      .transition_count = before.transition_count,
                      .births = before.births,
-                     .route_points = before.route_points};
+                     .route_points = before.route_points,
+                     .movements = before.movements};
     for (const lang::Symbol& variable : to_.symbols.world) {
       const auto old = match(variable, from_.symbols.world);
       const bool is_kept = old && still_fits(variable.value.type, variable.enumeration, before.world[*old]);
@@ -53,6 +55,7 @@ class Migration {
     for (Birth& birth : after.births) birth.state = survivor_of(birth.state);
     migrate_counts(before, after);
     for_each_saved_npc(from_, before, [&](const SavedNpc& saved) { migrate_npc(saved, after); });
+    migrate_bodies(before, after);
     return after;
   }
 
@@ -81,7 +84,8 @@ class Migration {
     };
     for (std::uint32_t column = 0; column < old.columns.size(); ++column) known[key(old, column)] = column;
     for (std::uint32_t column = 0; column < now.columns.size(); ++column) {
-      if (now.columns[column].role != program::ColumnRole::Named) continue;
+      const program::ColumnRole role = now.columns[column].role;
+      if (role != program::ColumnRole::Named && role != program::ColumnRole::Gaze) continue;
       if (const auto found = known.find(key(now, column)); found != known.end()) sources[column] = found->second;
     }
   }
@@ -97,6 +101,13 @@ class Migration {
   void migrate_counts(const WorldState& before, WorldState& after) const {
     for (const StateId old : old_states_) after.entered.push_back(old == kNoState ? 0 : before.entered[old]);
     for (const TransitionId old : old_transitions_) after.taken.push_back(old == kNoTransition ? 0 : before.taken[old]);
+  }
+
+  void migrate_bodies(const WorldState& before, WorldState& after) const {
+    for (const BodyRecord& body : before.bodies) {
+      const StateId state = std::ranges::lower_bound(after.npcs, body.npc, {}, &NpcRecord::id)->state;
+      if (to_.machine_of(state).field_columns[lang::kRadiusField] != lang::kNoColumn) after.bodies.push_back(body);
+    }
   }
 
   void migrate_npc(const SavedNpc& saved, WorldState& after) {
@@ -180,7 +191,8 @@ class Migration {
       const lang::Node& now = about.starting_value.tree;
       const bool follows = !code.is_var(column) && old.op == lang::Op::Constant && now.op == lang::Op::Constant &&
                            saved.values[source] == old.immediate;
-      values.push_back(follows ? now.immediate : saved.values[source]);
+      const bool is_facing = column == code.field_columns[lang::kFacingField];
+      values.push_back(follows && !is_facing ? now.immediate : saved.values[source]);
     }
   }
 
@@ -286,6 +298,18 @@ void replan_after_reload(Engine& engine, const OpenCells& before) {
   replan_routes_through(engine, blocked, [&](StateId state) { return list_of[engine.table().state(state).machine]; });
 }
 
+// A route must leave room for the size that its NPC has now, and only a point keeps to its leg.
+void replan_for_new_sizes(Engine& engine, const program::Program& old_program, const WorldState& before) {
+  if (!engine.npcs.has_bodies && before.bodies.empty()) return;
+  for_each_saved_npc(old_program, before, [&](const SavedNpc& saved) {
+    const std::uint32_t column = old_program.machine_of(saved.record.state).field_columns[lang::kRadiusField];
+    const Slot slot = engine.npcs.slots.find(saved.record.id);
+    const Fixed radius = column == lang::kNoColumn ? 0 : saved.values[column];
+    if (engine.npcs.has(slot, kRouted) && nav::size_for(radius) != nav::size_for(engine.radius_of(slot)))
+      Walker(engine, engine.workers[0], slot).replan();
+  });
+}
+
 }  // namespace
 
 void reload_rules(Engine& engine, std::shared_ptr<const program::Program> program) {
@@ -301,6 +325,7 @@ void reload_rules(Engine& engine, std::shared_ptr<const program::Program> progra
     restore_state(engine, old_program, before);
     throw InputError(error.diagnostics());
   }
+  replan_for_new_sizes(engine, *old_program, before);
   replan_after_reload(engine, open_before);
 }
 

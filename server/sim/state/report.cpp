@@ -39,6 +39,10 @@ NpcReport report_on(Engine& engine, Slot slot) {
     const std::int64_t shown = column == lang::kEnteredColumn ? engine.tick * program.tick_length - bits : bits;
     report.values.push_back({about.name, as_read(engine, about.type, shown)});
   }
+  if (engine.radius_of(slot) > 0 || program.usage.reads_velocity)
+    report.values.push_back({"velocity", Value::point(engine.velocity_of(slot))});
+  if (engine.radius_of(slot) > 0)
+    report.values.push_back({"stuck()", Value::boolean(Actor::observer(engine, engine.workers[0], slot).stuck())});
   if (machine.claims > 0) add_claims(engine, slot, report.values);
   report.states.push_back(state);
   engine.for_later_regions(slot, npcs.values, [&](StateId innermost) { report.states.push_back(innermost); });

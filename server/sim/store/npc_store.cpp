@@ -22,7 +22,9 @@ ColumnSet<Element> columns_for(const program::Program& program, auto width_of, E
 
 }  // namespace
 
-NpcStore::NpcStore(const program::Program& program) {
+NpcStore::NpcStore(const program::Program& program, bool keeps_velocities)
+    : has_bodies(program.has_field(lang::kRadiusField)),
+      tracks_movement(keeps_velocities || has_bodies || program.usage.reads_velocity) {
   if (program.machines.empty()) return;
   const auto value_count = [](const program::MachineCode& machine) { return machine.columns.size(); };
   values = columns_for(program, value_count, std::int64_t{0});
@@ -59,6 +61,13 @@ void NpcStore::for_each_column(Visitor visit) {
   visit(tail, static_cast<const Point*>(nullptr));
   if (!timers.empty()) visit(next_timer, kNever);
   if (has_claims) visit(claimants, std::uint32_t{0});
+  if (has_bodies) {
+    visit(body, std::int32_t{0});
+    visit(quarry, kNoNpc);
+  }
+  if (tracks_movement) {
+    for (auto* column : {&last_x, &last_y}) visit(*column, std::int32_t{0});
+  }
   for_each_set([&](auto& set) { set.for_each_array(visit); });
 }
 
@@ -73,6 +82,10 @@ void NpcStore::place(Slot slot, NpcId npc, StateId innermost, Point where, const
   state[slot] = seen_state[slot] = innermost;
   x[slot] = where.x;
   y[slot] = where.y;
+  if (tracks_movement) {
+    last_x[slot] = where.x;
+    last_y[slot] = where.y;
+  }
   slots.add(npc, slot);
   values.make_row(slot, machine.columns.size());
   seen_values.make_row(slot, machine.columns.size());

@@ -22,10 +22,11 @@ inline constexpr std::uint8_t kHalted = 8;   // despawning, or its code failed
 // The last move asked for found no way, so reaching the end of the older route does not count as arriving.
 inline constexpr std::uint8_t kRefused = 16;
 inline constexpr std::uint8_t kCarried = 32;  // its field `carrier` is not nil
+inline constexpr std::uint8_t kStirred = 64;  // its body must be refreshed
 
 struct NpcStore {
   NpcStore() = default;
-  explicit NpcStore(const program::Program& program);
+  NpcStore(const program::Program& program, bool keeps_velocities);
 
   Slot size() const { return static_cast<Slot>(id.size()); }
   Point position(Slot slot) const { return {x[slot], y[slot]}; }
@@ -75,6 +76,12 @@ struct NpcStore {
   ColumnSet<StateId> histories;
   bool has_claims = false;
   Column<std::uint32_t> claimants;  // who hold it or wait for it; empty without claims
+  bool has_bodies = false;
+  Column<std::int32_t> body;  // its index in the Crowd, or 0; these two are empty without bodies
+  Column<NpcId> quarry;
+  bool tracks_movement = false;
+  Column<std::int32_t> last_x;  // before the last Move phase; empty unless movement is tracked
+  Column<std::int32_t> last_y;
 
  private:
   // Calls visit(column, value of a new element).

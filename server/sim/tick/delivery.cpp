@@ -152,10 +152,7 @@ void apply_world_writes(Engine& engine) {
   for (const NpcId npc : engine.leaving) engine.landscape.hold(npc, std::nullopt);
   engine.landscape.commit();
   // A move asked for after a teleport sets out from the new place.
-  for (const Slot slot : engine.teleported) {
-    Walker walker(engine, engine.workers[0], slot);
-    if (!engine.npcs.has(slot, kRouted) || !walker.go_to(goal_of(engine.npcs, slot))) walker.stop();
-  }
+  for (const Slot slot : engine.teleported) Walker(engine, engine.workers[0], slot).replan();
   engine.teleported.clear();
 }
 

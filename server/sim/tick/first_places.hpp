@@ -8,6 +8,7 @@
 
 #include "sim/engine/engine.hpp"
 #include "sim/tick/cell_picker.hpp"
+#include "sim/tick/elbow_room.hpp"
 
 namespace npcsim::sim {
 
@@ -25,12 +26,17 @@ class FirstPlaces {
     CellPicker cells;
     std::uint32_t dealt = 0;
     std::unordered_map<std::uint32_t, std::uint32_t> swapped;  // the cards that are not in their own place
+    std::map<std::int32_t, Overflow> overflows = {};           // by radius
   };
 
+  Point draw(std::uint32_t attempt);
+  Point find_room(Point drawn);
   Cell deal_distinct();
 
   const Engine& engine_;
   const program::SpawnRule* rule_ = nullptr;
+  std::int32_t radius_ = 0;
+  ElbowRoom room_;
   Deck* deck_ = nullptr;
   std::map<std::tuple<nav::ViewId, std::uint32_t, std::uint32_t>, Deck> decks_;  // by view and corners
   std::unordered_set<std::uint32_t> taken_;                                      // by the row in hand

@@ -51,7 +51,7 @@ struct Objections {
     if (!number) return fmt::format("NPC {} has no variable '{}'", command.npc, command.name);
     const program::ValueColumn& column = setting.program.machine_of(state).columns[*number];
     if (!column.writable) return fmt::format("'{}' can only be read", command.name);
-    if (!column.may_be_negative && command.value.bits < 0) return command.name + " cannot be negative";
+    if (!column.admits(command.value.bits)) return command.name + " " + column.why_not(command.value.bits);
     return unfit(command.name, column.type, column.enumeration, command.value);
   }
   Refusal operator()(const SetWorldVariable& command) const {
@@ -113,7 +113,8 @@ struct Effects {
                     command.value);
     }
   }
-  void operator()(const SetVariable& command) const {
+  void operator()(const SetVariable& command) {
+    if (npcs.has_bodies) commit_walls();  // a new radius needs a new route
     const Slot slot = npcs.slots.find(command.npc);
     actor(command.npc)
         .write(engine.program->find_column(npcs.state[slot], command.name).value_or(0), command.value.bits);
@@ -150,7 +151,8 @@ struct Effects {
     commit_walls();
     const Slot slot = npcs.slots.find(command.npc);
     if (npcs.has(slot, kCarried)) return;
-    npcs.clear(slot, kArrived | kRefused);
+    walker(command.npc).forget_arrival();
+    if (command.goal) actor(command.npc).gaze_at(lang::kNowhere);
     if (!command.goal) {
       walker(command.npc).stop();
     } else if (!walker(command.npc).go_to(*command.goal) && npcs.has(slot, kRouted)) {

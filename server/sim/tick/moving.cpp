@@ -17,6 +17,8 @@ class Obstacles {
     for (const Cell cell : cells) tiles_.set_open({cell.x >> kTileBits, cell.y >> kTileBits}, true);
   }
 
+  bool empty() const { return cells_.empty(); }
+
   // Whether the leg touches one, between `walker` and its end. The walker's own cell does not count.
   bool cut(Point start, Point walker, Point end, bool may_leave_own_cell) const {
     const Cell own = cell_of(walker);
@@ -56,11 +58,20 @@ class Obstacles {
   nav::Grid tiles_;
 };
 
-bool route_is_cut(const NpcStore& npcs, Slot slot, const Obstacles& obstacles) {
+// A body has strayed from its leg, and a wide one is also stopped by cells beside its route.
+bool route_is_cut(const Engine& engine, Slot slot, const Obstacles& obstacles) {
+  if (obstacles.empty()) return false;
+  const NpcStore& npcs = engine.npcs;
+  const Point here = npcs.position(slot);
+  const Fixed radius = engine.radius_of(slot);
+  const auto is_cut = [&](Point start, Point walker, Point end, bool is_first) {
+    return nav::size_for(radius) > 1 ? !engine.girth_of(slot).sees(walker, end)
+                                     : obstacles.cut(start, walker, end, is_first);
+  };
   Point corner = leg_end(npcs, slot);
-  if (obstacles.cut(leg_start(npcs, slot), npcs.position(slot), corner, true)) return true;
+  if (is_cut(radius > 0 ? here : leg_start(npcs, slot), here, corner, true)) return true;
   for (const Point next : waypoints_of(npcs.tail[slot])) {
-    if (obstacles.cut(corner, corner, next, false)) return true;
+    if (is_cut(corner, corner, next, false)) return true;
     corner = next;
   }
   return false;
@@ -77,9 +88,8 @@ void replan_routes_through(Engine& engine, std::span<const std::vector<Cell>> bl
   for (const std::vector<Cell>& cells : blocked) obstacles.emplace_back(cells, engine.landscape.walls());
   engine.for_slots(0, [&](Worker& worker, Slot begin, Slot end) {
     for (Slot slot = begin; slot < end; ++slot) {
-      if (!npcs.has(slot, kRouted) || !route_is_cut(npcs, slot, obstacles[list_of(npcs.state[slot])])) continue;
-      Walker walker(engine, worker, slot);
-      if (!walker.go_to(goal_of(npcs, slot))) walker.stop();
+      if (npcs.has(slot, kRouted) && route_is_cut(engine, slot, obstacles[list_of(npcs.state[slot])]))
+        Walker(engine, worker, slot).replan();
     }
   });
 }
@@ -91,6 +101,8 @@ void follow_ground(Engine& engine) {
   std::vector<std::vector<Cell>> blocked(ground.view_count());
   for (nav::ViewId view = 0; view < blocked.size(); ++view) blocked[view] = ground.view(view).newly_blocked();
   replan_routes_through(engine, blocked, [&](StateId state) -> std::size_t { return engine.plans[state].view; });
+  if (!ground.changed_cells().empty() || !std::ranges::all_of(blocked, &std::vector<Cell>::empty))
+    stir_bodies_by_changed_cells(engine);
   if (!engine.has_slow_ground || ground.changed_cells().empty()) return;
   engine.for_slots(0, [&](Worker& worker, Slot begin, Slot end) {
     for (Slot slot = begin; slot < end; ++slot) {
@@ -103,9 +115,20 @@ void follow_ground(Engine& engine) {
   });
 }
 
+void note_places(Engine& engine) {
+  NpcStore& npcs = engine.npcs;
+  if (!npcs.tracks_movement) return;
+  engine.for_slots(0, [&](Worker& /*worker*/, Slot begin, Slot end) {
+    std::copy(npcs.x.begin() + begin, npcs.x.begin() + end, npcs.last_x.begin() + begin);
+    std::copy(npcs.y.begin() + begin, npcs.y.begin() + end, npcs.last_y.begin() + begin);
+  });
+}
+
 // Where terrain changes speeds, each crossing of a cell's border is listed, since the pace may change there.
 void move(Engine& engine) {
   NpcStore& npcs = engine.npcs;
+  if (engine.has_facing) turn(engine);
+  if (npcs.has_bodies) move_bodies(engine);
   const int shift = engine.has_slow_ground ? kFractionBits : engine.indexes->finest_shift();
   engine.for_slots(0, [&](Worker& worker, Slot begin, Slot end) {
     const std::size_t room = static_cast<std::size_t>(end - begin) + kKernelSlack;

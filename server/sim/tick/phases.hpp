@@ -49,7 +49,18 @@ void replan_routes_through(Engine& engine, std::span<const std::vector<Cell>> bl
                            FunctionRef<std::size_t(StateId)> list_of);
 // After this tick's changes of the ground.
 void follow_ground(Engine& engine);
+// Velocities are measured from here.
+void note_places(Engine& engine);
 void move(Engine& engine);
+
+// jostling.cpp
+void stir_bodies_by_changed_cells(Engine& engine);
+// Lets the bodies of stirred NPCs follow them.
+void refresh_bodies(Engine& engine);
+void move_bodies(Engine& engine);
+
+// turning.cpp
+void turn(Engine& engine);
 
 // carrying.cpp
 void carry(Engine& engine);

@@ -61,6 +61,7 @@ void sort_storage(Engine& engine) {
     arrange(engine, order);
   }
   npcs.reorder(order, engine.pool);
+  for (Slot slot = 0; npcs.has_bodies && slot < npcs.size(); ++slot) engine.crowd.note_slot(npcs, slot);
   engine.drop_indexes();
 }
 

@@ -89,7 +89,13 @@ void remove_leavers(Engine& engine) {
     engine.for_later_regions(slot, npcs.values, [&](StateId state) { engine.count_in(state, -1); });
   }
   const Slot size_before = npcs.size();
+  for (const Slot slot : gaps) {
+    if (npcs.has_bodies && npcs.body[slot] != kNoBody) engine.crowd.remove(npcs.body[slot]);
+  }
   npcs.remove(gaps);
+  for (const Slot slot : gaps) {
+    if (npcs.has_bodies && slot < npcs.size()) engine.crowd.note_slot(npcs, slot);
+  }
   for_each_layer(engine, [&](IndexLayer& layer) {
     layer.follow_removal(gaps, size_before);
     prepare_layer(engine, layer);
