@@ -173,6 +173,11 @@ void Sandbox::run_out_of_steps() {
 int Sandbox::note_error(lua_State* lua) {
   Sandbox& self = of(lua);
   if (self.stopped_) return 1;
+  if (luaL_getmetafield(lua, 1, "__tostring") != LUA_TNIL) {
+    lua_pushvalue(lua, 1);
+    if (lua_pcall(lua, 1, 1, 0) == LUA_OK && lua_type(lua, -1) == LUA_TSTRING) lua_replace(lua, 1);
+    if (self.stopped_) return 1;
+  }
   self.error_ = self.read_error(
       lua_isstring(lua, 1) != 0 ? lua_tostring(lua, 1)
                                 : lua_pushfstring(lua, "the script raised a %s as an error", luaL_typename(lua, 1)));

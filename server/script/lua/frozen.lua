@@ -12,6 +12,14 @@ function frozen.refuse()
   error("a table made when the file loaded is shared by all NPCs, and cannot change; " .. frozen.ADVICE, 0)
 end
 
+-- Writing what is already there changes nothing, and the usual class idiom does it with `self.__index = self`.
+function frozen.write(original, key, value)
+  local held = rawget(frozen.contents[original], key)
+  if not rawequal(held, value) or (type(value) == "number" and tostring(held) ~= tostring(value)) then
+    frozen.refuse()
+  end
+end
+
 function frozen.empty(original)
   frozen.has_begun = true
   local contents = {}
@@ -40,7 +48,7 @@ function frozen.close(original)
   for key, value in next, frozen.contents[old] or old or {} do new[key] = value end
   local length = native.raw_length(contents)
   new.__len = new.__len or function() return length end
-  new.__index, new.__newindex, new.__gc, new.__mode = reader_of(contents, new.__index), frozen.refuse, nil, nil
+  new.__index, new.__newindex, new.__gc, new.__mode = reader_of(contents, new.__index), frozen.write, nil, nil
   debug.setmetatable(original, new)
 end
 

@@ -8,6 +8,14 @@ local function join(...)
   return all
 end
 
+-- As Lua's own functions name no line, those written here do not.
+local function without_library_line(succeeded, ...)
+  if succeeded or type((...)) ~= "string" then return succeeded, ... end
+  return false, string.match((...), "^library:%d+: (.*)") or (...)
+end
+
+local function try(...) return without_library_line(pcall(...)) end
+
 local function handle(handler, succeeded, ...)
   if succeeded then return true, ... end
   return false, (select(2, pcall(handler, (...))))
@@ -25,12 +33,12 @@ return join(tables.base, strings.base, classic, native.vocabulary, points, {
   assert = assert,
   error = error,
   ipairs = ipairs,
-  pcall = pcall,
+  pcall = try,
   rawequal = rawequal,
   select = select,
   type = type,
   -- Lua's own would run the handler where the instruction budget cannot reach it.
-  xpcall = function(body, handler, ...) return handle(handler, pcall(body, ...)) end,
+  xpcall = function(body, handler, ...) return handle(handler, try(body, ...)) end,
 
   math = join(exact_math, native.math),
   string = strings.string,

@@ -165,6 +165,7 @@ end
 -- Gives a list of what cannot be frozen.
 function loader.freeze()
   local seen, found, problems = {}, {}, {}
+  tables.forget()
   for _, file in ipairs(files) do seen[file.globals] = true end
   for number, file in ipairs(files) do explore(file.globals, number, seen, found, problems) end
   explore(library, 1, seen, found, problems)

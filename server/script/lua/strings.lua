@@ -11,7 +11,8 @@ function base.tostring(value)
   if kind ~= "table" and kind ~= "function" and kind ~= "userdata" then return tostring(value) end
   local metatable = debug.getmetatable(value)
   if metatable and rawget(metatable, "__tostring") ~= nil then return tostring(value) end
-  return kind .. ": " .. (native.serial(value) or "built-in")
+  local name = metatable and rawget(metatable, "__name")
+  return (type(name) == "string" and name or kind) .. ": " .. (native.serial(value) or "built-in")
 end
 
 function base.print(...)

@@ -48,25 +48,45 @@ end
 -- Where `next` last was in each table, so that a whole traversal sorts the keys once.
 local traversals = {}
 
+-- The metatable, hidden from scripts, of a table that has gained no key since its traversal sorted them.
+local UNGROWN = {}
+
+local function stop_watching(subject)
+  if rawequal(debug.getmetatable(subject), UNGROWN) then setmetatable(subject, nil) end
+end
+
+function UNGROWN.__newindex(subject, key, value)
+  if value ~= nil then setmetatable(subject, nil) end
+  rawset(subject, key, value)
+end
+
 local function begin_traversal(source, key)
-  local traversal = { keys = native.sorted_keys(source, key), position = 0 }
+  local traversal = { keys = native.sorted_keys(source, key), position = 0, emptied = 0 }
   while key ~= nil and not rawequal(traversal.keys[traversal.position], key) do
     traversal.position = traversal.position + 1
   end
   native.leave_scratch()
   traversals[source] = traversal
+  if not debug.getmetatable(source) and not frozen.owners[source] then setmetatable(source, UNGROWN) end
   return traversal
 end
 
+-- Starting again skips the keys that were found gone before, so that draining a table takes linear time.
 function base.next(subject, key)
   local source = check_table(subject, "next")
-  local traversal = traversals[source]
-  if key == nil or not traversal or not rawequal(traversal.keys[traversal.position], key) then
+  local traversal, restarts = traversals[source], key == nil
+  if restarts and traversal and (contents[subject] or rawequal(debug.getmetatable(source), UNGROWN)) then
+    traversal.position = traversal.emptied
+  elseif restarts or not traversal or not rawequal(traversal.keys[traversal.position], key) then
     traversal = begin_traversal(source, key)
   end
   local value
   traversal.position, key, value = first_entry_after(source, traversal.keys, traversal.position)
-  if key == nil then return nil end
+  if key == nil then
+    if restarts then traversal.emptied = traversal.position end
+    return nil
+  end
+  if restarts then traversal.emptied = traversal.position - 1 end
   return key, value
 end
 
@@ -75,7 +95,11 @@ function base.rawget(subject, key) return rawget(contents[subject] or subject, k
 function base.rawlen(subject) return native.raw_length(contents[subject] or subject) end
 
 function base.rawset(subject, key, value)
-  if contents[subject] then frozen.refuse() end
+  if contents[subject] then
+    frozen.write(subject, key, value)
+    return subject
+  end
+  if value ~= nil and type(subject) == "table" and rawget(subject, key) == nil then stop_watching(subject) end
   return rawset(subject, key, value)
 end
 
@@ -84,11 +108,14 @@ function base.getmetatable(subject)
   if shown ~= nil then return shown end
   if contents[subject] then return frozen.metatables[subject] end
   local metatable = debug.getmetatable(subject)
+  if rawequal(metatable, UNGROWN) then return nil end
   return frozen.owners[metatable] or metatable
 end
 
 function base.setmetatable(subject, metatable)
-  if contents[subject] then frozen.refuse() end
+  if contents[subject] then
+    return rawequal(frozen.metatables[subject], metatable) and subject or frozen.refuse()
+  end
   metatable = contents[metatable] or metatable
   if type(metatable) == "table" and (rawget(metatable, "__gc") ~= nil or rawget(metatable, "__pow") ~= nil) then
     error("scripts cannot use '__gc' or '__pow'", 0)
@@ -175,6 +202,8 @@ return {
   table = library,
   iterators = iterators,
   forget = function()
-    if next(traversals) then traversals = {} end
+    if not next(traversals) then return end
+    for source in next, traversals do stop_watching(source) end
+    traversals = {}
   end,
 }
