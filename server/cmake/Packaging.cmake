@@ -6,6 +6,14 @@ file(GLOB schemas proto/*.proto)
 install(FILES ${schemas} DESTINATION ${CMAKE_INSTALL_DATADIR}/npcsim/proto COMPONENT server)
 install(DIRECTORY proto/python DESTINATION ${CMAKE_INSTALL_DATADIR}/npcsim/proto COMPONENT server
   PATTERN __pycache__ EXCLUDE PATTERN *.egg-info EXCLUDE PATTERN build EXCLUDE)
+# pip writes into a source folder that it installs, which only root could do there. `./dev package` builds this target.
+set(wheel ${PROJECT_BINARY_DIR}/client_wheel)
+add_custom_target(client_wheel
+  COMMAND ${CMAKE_COMMAND} -E rm -rf ${wheel}
+  COMMAND ${CMAKE_COMMAND} -E copy_directory ${PROJECT_SOURCE_DIR}/proto/python ${wheel}/source
+  COMMAND /usr/bin/python3 -m pip wheel --quiet --no-index --no-deps --no-build-isolation -w ${wheel}/made ${wheel}/source
+  VERBATIM)
+install(DIRECTORY ${wheel}/made/ DESTINATION ${CMAKE_INSTALL_DATADIR}/npcsim/proto/python COMPONENT server OPTIONAL)
 install(FILES README.md TYPE DOC COMPONENT server)
 install(DIRECTORY docs TYPE DOC COMPONENT server)
 # The manual links to these as it finds them in the checkout.
