@@ -2,6 +2,7 @@
 #include "proto/codec.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 #include "proto/framing.hpp"
@@ -42,18 +43,113 @@ void encode_arrival(const Dot& dot, std::uint32_t last_id, Corner corner, NpcCha
   changes.add_added_states(dot.state);
 }
 
-void decode_moves(const NpcChanges& changes, std::vector<Dot>& dots) {
+bool has_facing(const Dot& dot) { return dot.facing != kNoFacing; }
+
+// `turns` has a facing for each who turned, and kNoFacing for each who did not. None takes more than one byte.
+void encode_turns(std::span<const std::uint8_t> turns, NpcChanges& changes) {
+  constexpr int kLongestPassBits = kNoFacing - kFacingSteps;
+  std::size_t passed = 0;
+  for (const std::uint8_t facing : turns) {
+    if (facing == kNoFacing) {
+      ++passed;
+      continue;
+    }
+    while (passed > 0) {
+      const int bits = std::min(static_cast<int>(std::bit_width(passed)) - 1, kLongestPassBits);
+      changes.mutable_turns()->push_back(static_cast<char>(kFacingSteps + bits));
+      passed -= std::size_t{1} << bits;
+    }
+    changes.mutable_turns()->push_back(static_cast<char>(facing));
+  }
+}
+
+void encode_shapes(std::span<const Dot> before, std::span<const Dot> after, NpcChanges& changes) {
+  std::vector<std::uint8_t> turns;
+  std::vector<std::uint8_t> standing_turns;
+  SkipCounter shaped;
+  auto old = before.begin();
+  const auto pass_removed = [&](std::uint32_t id) {
+    for (; old != before.end() && old->id < id; ++old) {
+      if (has_facing(*old)) standing_turns.push_back(kNoFacing);
+    }
+  };
+  for (std::size_t at = 0; at < after.size(); ++at) {
+    const Dot& dot = after[at];
+    pass_removed(dot.id);
+    const Dot known = old != before.end() && old->id == dot.id ? *old++ : Dot();
+    const bool is_reshaped = dot.radius != known.radius || has_facing(dot) != has_facing(known);
+    if (is_reshaped) {
+      changes.add_shaped_skips(shaped.skip_to(at));
+      changes.add_shaped_radii(dot.radius);
+      changes.mutable_shaped_facings()->push_back(static_cast<char>(dot.facing));
+    }
+    if (!has_facing(known)) continue;
+    const bool has_moved = dot.x != known.x || dot.y != known.y;
+    (has_moved ? turns : standing_turns).push_back(is_reshaped || dot.facing == known.facing ? kNoFacing : dot.facing);
+  }
+  turns.insert(turns.end(), standing_turns.begin(), standing_turns.end());
+  encode_turns(turns, changes);
+}
+
+void decode_turns(const NpcChanges& changes, std::span<const std::size_t> movers, std::vector<Dot>& dots) {
+  if (changes.turns().empty()) return;
+  std::vector<Dot*> facers;
+  for (const std::size_t at : movers) {
+    if (has_facing(dots[at])) facers.push_back(&dots[at]);
+  }
+  auto mover = movers.begin();
+  for (std::size_t at = 0; at < dots.size(); ++at) {
+    if (mover != movers.end() && *mover == at) {
+      ++mover;
+    } else if (has_facing(dots[at])) {
+      facers.push_back(&dots[at]);
+    }
+  }
+  std::size_t next = 0;
+  for (const char letter : changes.turns()) {
+    const auto byte = static_cast<std::uint8_t>(letter);
+    if (next >= facers.size()) throw ProtocolError("a snapshot turns an NPC that has no facing");
+    if (byte < kFacingSteps) {
+      facers[next++]->facing = byte;
+    } else {
+      next += std::size_t{1} << (byte - kFacingSteps);
+    }
+  }
+}
+
+void decode_shapes(const NpcChanges& changes, std::vector<Dot>& dots) {
+  const int count = changes.shaped_skips_size();
+  if (changes.shaped_radii_size() != count || std::ssize(changes.shaped_facings()) != count) {
+    throw ProtocolError("a snapshot's lists of shapes differ in length");
+  }
+  SkipCounter shaped;
+  for (int at = 0; at < count; ++at) {
+    Dot& dot = dots[shaped.index_after(changes.shaped_skips(at), dots.size())];
+    dot.radius = static_cast<std::uint16_t>(changes.shaped_radii(at));
+    dot.facing = static_cast<std::uint8_t>(changes.shaped_facings()[static_cast<std::size_t>(at)]);
+    if (dot.radius != changes.shaped_radii(at) || (has_facing(dot) && dot.facing >= kFacingSteps)) {
+      throw ProtocolError("a snapshot has an impossible shape");
+    }
+  }
+}
+
+// Gives the movers' places in the list, if `turns` needs them.
+std::vector<std::size_t> decode_moves(const NpcChanges& changes, std::vector<Dot>& dots) {
+  std::vector<std::size_t> movers;
   SkipCounter moved;
   for (int at = 0; at < changes.moves_size();) {
     const std::int32_t first = changes.moves(at);
     const int length = 2 + (first & 1);
     if (length > changes.moves_size() - at) throw ProtocolError("a snapshot's last move is cut short");
     const auto skip = static_cast<std::uint32_t>(length == 3 ? changes.moves(at + 2) : 0);
-    Dot& dot = dots[moved.index_after(skip, dots.size())];
+    const std::size_t index = moved.index_after(skip, dots.size());
+    if (!changes.turns().empty()) movers.push_back(index);
+    Dot& dot = dots[index];
     dot.x = shifted(dot.x, first >> 1);
     dot.y = shifted(dot.y, changes.moves(at + 1));
     at += length;
   }
+  return movers;
 }
 
 void decode_states(const NpcChanges& changes, std::vector<Dot>& dots) {
@@ -108,7 +204,10 @@ void encode_npcs(std::span<const Dot> before, std::span<const Dot> after, Corner
   SkipCounter changed;
   std::uint32_t last_added = 0;
   std::size_t old = 0;
+  bool any_shape = false;
+  const auto has_shape = [](const Dot& dot) { return dot.radius != 0 || has_facing(dot); };
   for (const Dot& dot : after) {
+    any_shape |= has_shape(dot);
     while (old < before.size() && before[old].id < dot.id) changes.add_removed_skips(removed.skip_to(old++));
     if (old == before.size() || before[old].id != dot.id) {
       encode_arrival(dot, std::exchange(last_added, dot.id), corner, changes);
@@ -119,17 +218,19 @@ void encode_npcs(std::span<const Dot> before, std::span<const Dot> after, Corner
       changes.add_changed_skips(changed.skip_to(old));
       changes.add_changed_states(dot.state);
     }
-    ++old;
+    any_shape |= has_shape(before[old++]);
   }
   while (old < before.size()) changes.add_removed_skips(removed.skip_to(old++));
+  if (any_shape) encode_shapes(before, after, changes);
 }
 
 std::vector<Dot> decode_npcs(std::span<const Dot> before, const NpcChanges& changes, Corner corner) {
   std::vector<Dot> dots(before.begin(), before.end());
-  decode_moves(changes, dots);
+  decode_turns(changes, decode_moves(changes, dots), dots);
   decode_states(changes, dots);
   decode_removals(changes, dots);
   decode_arrivals(changes, corner, dots);
+  decode_shapes(changes, dots);
   return dots;
 }
 

@@ -13,12 +13,19 @@ class NpcChanges;
 inline constexpr std::uint32_t kMaxPrecision = 16;
 inline constexpr std::uint32_t kMaxDensityBins = 1024;  // along one side
 
+inline constexpr std::uint32_t kMaxPlots = 8;       // in one view
+inline constexpr std::uint32_t kRadiusSteps = 256;  // a cell
+inline constexpr std::uint8_t kFacingSteps = 240;   // a turn
+inline constexpr std::uint8_t kNoFacing = 255;
+
 // An NPC as a client knows it. Its place counts in 2^-precision cells.
 struct Dot {
   std::uint32_t id = 0;
   std::int32_t x = 0;
   std::int32_t y = 0;
   std::uint32_t state = 0;
+  std::uint16_t radius = 0;  // 0 for no body
+  std::uint8_t facing = kNoFacing;
   friend bool operator==(const Dot&, const Dot&) = default;
 };
 

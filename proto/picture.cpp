@@ -146,6 +146,9 @@ void Picture::apply(Snapshot snapshot) {
   check_area(snapshot.area());
   for (const Taken& taken : snapshot.taken()) check_taken(scene_, taken);
   for (const Route& route : snapshot.routes()) require(route.points_size() % 2 == 0, "half a waypoint");
+  for (const Shown& shown : snapshot.shown()) {
+    for (const std::uint32_t state : shown.other_states()) check_state(scene_, state);
+  }
   if (snapshot.has_inspection()) {
     Inspection& inspection = *snapshot.mutable_inspection();
     if (inspection.states().empty()) inspection.add_states(inspection.state());  // from the first release
@@ -183,6 +186,7 @@ void Picture::check(const Chart& chart) const {
     check_state(scene_, counts.state());
     require(counts.values_size() == chart.ticks_size(), "a ragged chart");
   }
+  for (const Chart::Plot& plot : chart.plots()) require(plot.values_size() == plot.ticks_size(), "a ragged plot");
   for (const Chart::Metric& metric : chart.metrics()) {
     require(metric.values_size() == chart.ticks_size(), "a ragged chart");
   }

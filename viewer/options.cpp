@@ -74,6 +74,9 @@ void add_options(CLI::App& app, Options& options) {
   add("--zoom", "X", "Pixels a cell (default: the whole map fits)",
       [&](Text text) { opening.zoom = read_number("--zoom", text, 0.01, 400); });
   add("--select", "NPC", "Go to an NPC, by id or selector", [&](Text text) { opening.select = text; });
+  app.add_option("--plot", opening.plots, "Plot this over time, as the NPC of --select; may be repeated")
+      ->type_name("EXPRESSION")
+      ->allow_extra_args(false);
   add("--overlays", "LIST", "Any of routes,sight,events, or none (default: events)",
       [&](Text text) { opening.overlays = read_overlays(text); });
   app.add_flag_callback("--no-panels", [&] { opening.panels = false; }, "Show only the world");

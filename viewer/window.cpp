@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "draw/imgui_versions.hpp"
+#include "key_layout.hpp"
 #include "x11_scale.hpp"
 
 namespace npcsim::viewer {
@@ -93,7 +94,7 @@ bool take_key(const SDL_KeyboardEvent& event, std::set<int>& held) {
     give_key(key, down);
   };
   for (const auto& [name, key] : kNamedKeys) {
-    if (name == event.keysym.sym) give(key);
+    if (name == latin_name(event.keysym)) give(key);
   }
   for (const auto& [place, key] : kPlacedKeys) {
     if (place == event.keysym.scancode) give(key);
@@ -150,10 +151,20 @@ int Window::take(const SDL_Event& event) {
       return 2;
     }
     case SDL_KEYDOWN:
-      closed_ |= event.key.keysym.sym == SDLK_q && (event.key.keysym.mod & KMOD_CTRL) != 0;
+      last_key_ = event.key.keysym;
+      closed_ |= latin_name(last_key_) == SDLK_q && (event.key.keysym.mod & KMOD_CTRL) != 0;
       return take_key(event.key, held_keys_) ? 1 : 0;
     case SDL_KEYUP: return take_key(event.key, held_keys_) ? 1 : 0;
-    case SDL_TEXTINPUT: io.AddInputCharactersUTF8(event.text.text); return io.WantTextInput ? 1 : kFramesToFocus;
+    case SDL_TEXTINPUT:
+      if (io.WantTextInput) {
+        io.AddInputCharactersUTF8(event.text.text);
+        return 1;
+      }
+      if (const char shortcut = shortcut_of(std::exchange(last_key_, {}), event.text.text); shortcut != 0) {
+        io.AddInputCharacter(static_cast<unsigned char>(shortcut));
+        return kFramesToFocus;
+      }
+      return 0;
     case SDL_WINDOWEVENT:
       if (event.window.event == SDL_WINDOWEVENT_LEAVE && !ImGui::IsAnyMouseDown()) give_pointer({-FLT_MAX, -FLT_MAX});
       return 0;

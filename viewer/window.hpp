@@ -1,6 +1,8 @@
 // The SDL window. It shows a canvas, and hands its input to Dear ImGui, all in pixels.
 #pragma once
 
+#include <SDL_keyboard.h>
+
 #include <array>
 #include <memory>
 #include <optional>
@@ -48,6 +50,7 @@ class Window {
   std::array<SDL_Cursor*, 3> cursors_{};
   std::string title_;
   std::set<int> held_keys_;
+  SDL_Keysym last_key_{};  // the text that it types comes in an event of its own
   int frames_to_hold_ = 0;
   bool closed_ = false;
 };

@@ -25,6 +25,7 @@ struct Request {
   std::vector<std::string> walls;
   std::optional<std::string> level;
   std::optional<int> rules;
+  std::string name = {};  // the scenario's; if empty, its path tells
   friend bool operator==(const Request&, const Request&) = default;
 };
 

@@ -217,7 +217,7 @@ bool read_scenario(const std::shared_ptr<const SourceFile>& file, const Request&
     throw InputError(fmt::format("rules {} are asked for, but this npcsim knows only rules 1 to {}", *request.rules,
                                  program::kRulesVersion));
   }
-  scenario.name = scenario_name(file->path);
+  scenario.name = request.name.empty() ? scenario_name(file->path) : request.name;
   scenario.where = {file};
   ScenarioReader reader(files, scenario, errors);
   if (extension == ".csv" || extension == ".tsv") {

@@ -24,6 +24,9 @@ inline constexpr Micros kQuestionShare = 5;
 inline constexpr std::uint64_t kMaxQuestionSteps = 10'000'000;
 inline constexpr std::uint64_t kMaxQuestionStepsPerNpc = 10;  // if that is more
 
+// For all plots after one tick, and for all `show` of one snapshot; or two for each NPC, if that is more.
+inline constexpr std::uint64_t kMaxDrawingSteps = 500'000;
+
 // Events that clients may send to selectors in one tick. Finding the receivers counts as one for each 32 NPCs.
 inline constexpr std::size_t kMaxBroadcastEvents = 4'000'000;
 
@@ -31,6 +34,7 @@ inline constexpr std::size_t kMaxWaitingNotices = 100;  // for one client; one m
 inline constexpr std::size_t kMaxBreakpoints = 256;
 inline constexpr std::uint32_t kMaxListedNpcs = 1'000'000;  // in one snapshot or selection
 inline constexpr std::uint32_t kMaxSightRadius = 64;
+inline constexpr std::uint32_t kMaxShown = 10'000;    // in one snapshot
 inline constexpr std::uint32_t kMaxEmitted = 16'384;  // in one snapshot
 // Of Scene.terrain_runs, so that a scene fits in a frame. Only a map above 11,000 cells a side can reach it.
 inline constexpr std::size_t kMaxTerrainBytes = std::size_t{128} << 20;

@@ -31,6 +31,7 @@ void encode_bundle(const SharedBundle& bundle, const SharedBundle* earlier, stor
   if (bundle.request.map) message.set_map(*bundle.request.map);
   if (bundle.request.layer) message.set_layer(*bundle.request.layer);
   for (const std::string& name : bundle.request.walls) message.add_walls(name);
+  message.set_name(bundle.request.name);
   if (bundle.request.level) message.set_level(*bundle.request.level);
   if (bundle.request.rules) message.set_rules(*bundle.request.rules);
   for (const auto& [path, content] : bundle.files) {
@@ -50,6 +51,7 @@ SharedBundle decode_bundle(const stored::Bundle& message, const SharedBundle* ea
   if (message.has_map()) bundle.request.map = message.map();
   if (message.has_layer()) bundle.request.layer = message.layer();
   bundle.request.walls.assign(message.walls().begin(), message.walls().end());
+  bundle.request.name = message.name();
   if (message.has_level()) bundle.request.level = message.level();
   if (message.has_rules()) bundle.request.rules = message.rules();
   for (const stored::Pair& file : message.files()) bundle.add(file.name(), file.value(), earlier);

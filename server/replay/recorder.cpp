@@ -106,11 +106,16 @@ void Recorder::flush() {
   file_.write_end(sealed_bytes_, open_.count() == 0 ? "" : make_frame(FrameKind::Ticks, open_));
 }
 
-void Recorder::finish(const sim::World& world) {
+void Recorder::finish(const sim::World& world, const Breach* breach) {
   seal_ticks();
   if (!is_crowd(world) && !checkpoint_offsets_.contains(world.tick())) add_checkpoint(world);
   stored::End end;
   end.set_hash(world.hash());
+  if (breach != nullptr) {
+    end.mutable_breach()->set_expectation(breach->expectation);
+    end.mutable_breach()->set_text(breach->text);
+    if (breach->npc != kNoNpc) end.mutable_breach()->set_npc(breach->npc);
+  }
   write_end(end);
 }
 

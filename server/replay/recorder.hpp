@@ -30,7 +30,7 @@ class Recorder {
   void flush();
 
   // The three ways to end: with the world at the last tick, without it, and with an error in the tick after.
-  void finish(const sim::World& world);
+  void finish(const sim::World& world, const Breach* breach = nullptr);
   void finish();
   void finish(const std::string& error, const TickInputs& inputs, const Rules& before);
 

@@ -93,6 +93,9 @@ class Recording::Indexer {
     const Tick last = recording_.last_tick_;
     if (end.has_failed_inputs()) recording_.inputs_.emplace(last + 1, decode(end.failed_inputs(), rules_));
     if (end.has_hash() && !recording_.hash_at(last)) recording_.hashes_.push_back({last, end.hash()});
+    if (const stored::Breach& breach = end.breach(); end.has_breach()) {
+      recording_.breach_ = {breach.expectation(), breach.text(), breach.has_npc() ? breach.npc() : kNoNpc};
+    }
     ended_ = true;
     recording_.ending_ = end.has_error() ? Ending::Failed : Ending::Finished;
     if (end.has_error()) {

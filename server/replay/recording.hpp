@@ -30,6 +30,13 @@ enum class Ending : std::uint8_t {
   Damaged,  // what follows the last tick cannot be read
 };
 
+// The expectation for whose failure a recording was kept. It failed at the last tick.
+struct Breach {
+  std::string expectation;
+  std::string text;
+  NpcId npc = kNoNpc;
+};
+
 struct TickHash {
   Tick tick = 0;
   std::uint64_t hash = 0;
@@ -57,6 +64,7 @@ class Recording {
   Ending ending() const { return ending_; }
   // For a warning or an error: where and how the file ends. Empty if it is Finished.
   const std::string& problem() const { return problem_; }
+  const std::optional<Breach>& breach() const { return breach_; }
 
   const std::map<Tick, TickInputs>& inputs() const { return inputs_; }
   std::optional<std::uint64_t> hash_at(Tick tick) const;
@@ -80,6 +88,7 @@ class Recording {
   Tick last_tick_ = 0;
   Ending ending_ = Ending::Cut;
   std::string problem_;
+  std::optional<Breach> breach_;
   std::map<Tick, TickInputs> inputs_;
   std::vector<TickHash> hashes_;
   std::vector<Checkpoint> checkpoints_;

@@ -136,13 +136,13 @@ class Timeline::Impl {
     }
   }
 
-  void finish() {
+  void finish(const Breach* breach) {
     const std::unique_ptr<Recorder> recorder = std::move(recorder_);
     if (!recorder) return;
     if (tick_ < history_.last_tick()) return recorder->finish();
     if (failure_) return recorder->finish(*failure_, history_.inputs(tick_ + 1), ticked_rules_);
     // Changed rules have changed the world since its tick ended.
-    changes_applied_ > 0 ? recorder->finish() : recorder->finish(*world_);
+    changes_applied_ > 0 ? recorder->finish() : recorder->finish(*world_, breach);
   }
 
  private:
@@ -281,7 +281,7 @@ std::optional<std::string> Timeline::submit(sim::Command command) { return impl_
 void Timeline::step() { impl_->step(); }
 void Timeline::seek(Tick tick) { impl_->seek(tick); }
 void Timeline::begin_seek(Tick tick) { impl_->begin_seek(tick); }
-void Timeline::finish() { impl_->finish(); }
+void Timeline::finish(const Breach* breach) { impl_->finish(breach); }
 
 void Timeline::set_param(const std::string& name, const std::string& value) {
   impl_->recover();

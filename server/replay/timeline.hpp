@@ -16,6 +16,7 @@
 namespace npcsim::replay {
 
 class Recording;
+struct Breach;
 
 inline constexpr std::size_t kMaxInputsInTick = 100'000;
 
@@ -84,7 +85,7 @@ class Timeline {
   // `step` writes the recording's newest ticks several times a second. Call this when the steps pause.
   void flush();
   // Ends the recording at `last_tick`.
-  void finish();
+  void finish(const Breach* breach = nullptr);
 
  private:
   class Impl;

@@ -218,6 +218,7 @@ std::span<const TransitionRecord> World::transitions() const { return engine_->l
 std::span<const ActionRecord> World::actions() const { return engine_->log.actions; }
 std::span<const Remark> World::remarks() const { return engine_->log.remarks; }
 std::span<const Message> World::messages() const { return engine_->log.messages; }
+std::span<const NpcId> World::leaps() const { return engine_->log.leaps; }
 std::span<const Emission> World::emissions() const { return engine_->log.emissions; }
 std::span<const Cell> World::changed_cells() const { return engine_->landscape.changed_cells(); }
 

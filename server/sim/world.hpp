@@ -115,6 +115,7 @@ class World {
   std::span<const Remark> remarks() const;                // on watched NPCs
   std::span<const Message> messages() const;
   std::span<const Emission> emissions() const;  // phase by phase, in id order
+  std::span<const NpcId> leaps() const;         // who was teleported or picked up, in no order
   std::span<const Cell> changed_cells() const;  // in `ground`; read it anew after a reload or restore
 
   void log_transitions(bool wanted);

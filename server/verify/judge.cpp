@@ -34,6 +34,13 @@ std::string describe(const program::Program& program, const Failure& failure) {
                      format_duration((failure.tick - *failure.since) * program.tick_length), *failure.since, trigger);
 }
 
+std::string describe_in_full(const program::Program& program, const Failure& failure) {
+  std::string text =
+      fmt::format("'{}' fails: {}", program.expectations[failure.expectation].name, describe(program, failure));
+  for (const auto& [name, value] : failure.seen) text += fmt::format("\n{} = {}", name, to_string(value));
+  return text;
+}
+
 std::span<const Failure> Judge::observe(const sim::World& world) {
   const bool continues = program_ == world.program() && world.tick() == last_tick_ + 1;
   if (!continues) {

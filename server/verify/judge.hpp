@@ -24,6 +24,9 @@ struct Failure {
 // "`x < 4` is false", for a message.
 std::string describe(const program::Program& program, const Failure& failure);
 
+// The same, after the expectation's name, and with a line for each value that it saw.
+std::string describe_in_full(const program::Program& program, const Failure& failure);
+
 // What one expectation has come to so far.
 struct ExpectationTally {
   bool matched = false;       // there was someone to check

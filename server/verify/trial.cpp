@@ -3,6 +3,7 @@
 
 #include <mutex>
 
+#include "replay/recording.hpp"
 #include "replay/timeline.hpp"
 #include "verify/active_states.hpp"
 #include "verify/profile.hpp"
@@ -82,7 +83,8 @@ Trial run_trial(const std::shared_ptr<const program::Program>& program, const Tr
 }
 
 Evidence gather_evidence(const load::Bundle& bundle, const std::shared_ptr<const program::Program>& program,
-                         const Incident& incident, unsigned threads, const std::string& record_path) {
+                         const Incident& incident, const Failure* failure, unsigned threads,
+                         const std::string& record_path) {
   Evidence evidence{.transitions = replay::TransitionLog(incident.npc)};
   const replay::TimelineOptions options{.world = {.seed = incident.seed, .threads = threads, .log_transitions = true},
                                         .record_path = record_path};
@@ -102,7 +104,13 @@ Evidence gather_evidence(const load::Bundle& bundle, const std::shared_ptr<const
     // The incident itself, which the recording is to end with.
     if (!timeline) return evidence;
   }
-  timeline->finish();
+  if (failure != nullptr) {
+    const replay::Breach breach{program->expectations[failure->expectation].name, describe_in_full(*program, *failure),
+                                failure->npc};
+    timeline->finish(&breach);
+  } else {
+    timeline->finish();
+  }
   evidence.recorded = !record_path.empty();
   evidence.last_tick = timeline->last_tick();
   return evidence;

@@ -78,8 +78,10 @@ struct Evidence {
   Tick last_tick = 0;      // that was run to its end
 };
 
-// Runs the seed again, as far as the incident. With a `record_path`, it keeps a recording that ends there.
+// Runs the seed again, as far as the incident. With a `record_path`, it keeps a recording that ends there,
+// and tells of the `failure`, unless that is null.
 Evidence gather_evidence(const load::Bundle& bundle, const std::shared_ptr<const program::Program>& program,
-                         const Incident& incident, unsigned threads, const std::string& record_path);
+                         const Incident& incident, const Failure* failure, unsigned threads,
+                         const std::string& record_path);
 
 }  // namespace npcsim::verify

@@ -17,6 +17,14 @@ NPCSIM = Path(os.environ["NPCSIM_BUILD_DIR"]) / "bin" / "npcsim"
 WINDOW = (1280, 720)  # pixels
 CELLS_AN_NPC = 16
 HEAD_START_TICKS = 160  # after which tag's catchers run
+WALKERS = """rules = 2
+map.size = [100, 100]
+spawn = [{ machine = "m", count = 3000 }]
+[machine.m]
+radius = 0.35
+turn_speed = 360
+think = "if not moving() then wander(15) end"
+"""
 # Everyone counts their neighbours in every tick, which makes ticks slow.
 THRONG = """map = { size = [400, 400] }
 spawn = [{ machine = "m", count = 100000 }]
@@ -65,6 +73,30 @@ def bytes_an_npc(address: str) -> None:
             total = client.connection.bytes_received - start
             print(f"{zoom:<15}{len(picture.npcs):>9}{moving // snapshots:>9}{npc_bytes / moving:>20.2f}"
                   f"{total / moving:>14.2f}")
+
+
+def bytes_of_facing(folder: Path) -> None:
+    scenario = folder / "walkers.toml"
+    scenario.write_text(WALKERS)
+    print(f"\n{'pixels a cell':<15}{'moving':>9}{'bytes a moving body':>21}{'more with facing':>18}")
+    with LocalServer(scenario, "--paused", "--log", "error", program=NPCSIM) as server:
+        for zoom in (4, 16, 64):
+            with Client(server.address) as plain, Client(server.address) as shaped:
+                plain.step(50)
+                views = [(client, wire.View(rate=0, precision=round(math.log2(zoom)), shapes=client is shaped))
+                         for client in (plain, shaped)]
+                for client, view in views:
+                    client.view(view)
+                moving = plain_bytes = shaped_bytes = 0
+                for ticks in itertools.islice(itertools.cycle((2, 3)), 20):
+                    before = {npc.id: npc.position for npc in plain.picture.npcs.values()}
+                    plain.step(ticks)
+                    shaped.request(wire.Request(ping=wire.Ping(), with_snapshot=True))
+                    moving += sum(before[npc.id] != npc.position for npc in plain.picture.npcs.values())
+                    plain_bytes += plain.picture.snapshot.npcs.ByteSize()
+                    shaped_bytes += shaped.picture.snapshot.npcs.ByteSize()
+                print(f"{zoom:<15}{moving // 20:>9}{plain_bytes / moving:>21.2f}"
+                      f"{(shaped_bytes - plain_bytes) / moving:>18.2f}")
 
 
 def bandwidth(address: str, npcs: int) -> None:
@@ -204,6 +236,7 @@ def main() -> None:
                     client.step(HEAD_START_TICKS)
                 if npcs == 100_000:
                     bytes_an_npc(server.address)
+                    bytes_of_facing(Path(folder))
                     cost_of_clients(server.address)
                 bandwidth(server.address, npcs)
 

@@ -13,6 +13,15 @@ SIDE = 4096
 SECONDS = 2
 # Pixels a cell. Between 2 and 3 the density picture gives way to single NPCs, of which there are then the most.
 ZOOMS = [0.12, 0.5, 2, 3, 5, 14, 60, 400]
+BODIES = """rules = 2
+map.size = [260, 160]
+spawn = [{ machine = "m", count = 20000 }]
+[machine.m]
+radius = 0.35
+fov = 100
+show = { bar = "x / 260", label = "id" }
+think = "if not moving() then wander(15) end"
+"""
 WINDOWS = {"1440x900, all panels": ["--size=1440x900", "--select=0"],
            "1920x1080, no panels": ["--size=1920x1080", "--no-panels"]}
 
@@ -36,30 +45,36 @@ def running(*command: object) -> Iterator[str]:
             process.communicate()
 
 
-def measure(display: str, npcs: int, zooms: list[float], *map_option: object) -> None:
+def tag(npcs: int) -> list[str]:
+    return ["tag", f"--set=npcs={npcs}", f"--set=catchers={npcs // 20}"]
+
+
+def measure(display: str, title: str, zooms: list[float], *scenario: object) -> None:
     environment = {**os.environ, "DISPLAY": f":{display}", "SDL_VIDEODRIVER": "x11", "SDL_RENDER_DRIVER": "software",
                    "DBUS_SESSION_BUS_ADDRESS": "disabled:", "DBUS_SYSTEM_BUS_ADDRESS": "disabled:"}
     # One thread, so that the viewer and the display have a core of their own.
-    with running(PROGRAMS / "npcsim", "serve", "tag", *map_option, f"--set=npcs={npcs}", f"--set=catchers={npcs // 20}",
-                 "--threads=1", "--listen=127.0.0.1:0") as address:
+    with running(PROGRAMS / "npcsim", "serve", *scenario, "--threads=1", "--listen=127.0.0.1:0") as address:
         for window, options in WINDOWS.items():
             for zoom in zooms:
                 times = json.loads(subprocess.check_output(
                     [str(PROGRAMS / "npcsim-viewer"), address, *options, f"--zoom={zoom}", "--scale=1",
                      "--overlays=routes,sight,events", f"--measure={SECONDS}"], env=environment))
                 figures = "".join(f"{times[key]:>10.1f}" for key in ("mean_ms", "p99_ms", "max_ms"))
-                print(f"{npcs:>9,}  {window:<22}{zoom:>13}{figures}", flush=True)
+                print(f"{title:>13}  {window:<22}{zoom:>13}{figures}", flush=True)
 
 
 def main() -> None:
-    print(f"{'NPCs':>9}  {'window':<22}{'pixels a cell':>13}{'mean, ms':>10}{'p99, ms':>10}{'max, ms':>10}")
+    print(f"{'NPCs':>13}  {'window':<22}{'pixels a cell':>13}{'mean, ms':>10}{'p99, ms':>10}{'max, ms':>10}")
     xvfb = running("Xvfb", "-displayfd", 1, "-nolisten", "tcp", "-noreset", "-screen", 0, "1920x1080x24")
     with xvfb as display, tempfile.TemporaryDirectory() as folder:
         town = Path(folder) / "town.txt"
         write_town(town)
-        measure(display, 1_000_000, ZOOMS, "--map", town)
+        measure(display, "1,000,000", ZOOMS, *tag(1_000_000), "--map", town)
         # The worst case for single NPCs: as many as are ever sent, packed on the playground so that they fill the view.
-        measure(display, 20_000, [14, 40])
+        measure(display, "20,000", [14, 40], *tag(20_000))
+        bodies = Path(folder) / "bodies.toml"
+        bodies.write_text(BODIES)
+        measure(display, "20,000 bodies", [5, 14, 24, 60], bodies)
 
 
 if __name__ == "__main__":

@@ -13,6 +13,37 @@ from windows import Display, Window
 IMAGES = SOURCE / "docs" / "images"
 LEAD_TICKS = 60
 
+GATE = """
+rules = 2
+map.rows = {rows}
+spawn = [{{ machine = "guard", at = [23, 3] }}, {{ machine = "pilgrim", count = 60, at = "road" }},
+         {{ machine = "cart", count = 3, at = "road" }}]
+places.road = {{ from = [1, 2], to = [11, 13] }}
+
+[machine.pilgrim]
+color = "#6cb6ff"
+radius = 0.35
+speed = 3
+turn_speed = 360
+enter = "go_to(cell(28, 8))"
+
+[machine.cart]
+color = "#d9a066"
+radius = 0.8
+speed = 2
+turn_speed = 90
+enter = "go_to(cell(28, 8))"
+
+[machine.guard]
+color = "#ff7b72"
+radius = 0.45
+facing = 130
+fov = 80
+vars = {{ suspicion = 0, post = "cell(26, 13)", suspect = "nil" }}
+think = "suspect = nearest_visible(cart, 12); if suspect then suspicion += 0.03 end"
+show = {{ bar = "suspicion", ring = "2.5", label = "count(pilgrim, 8)" }}
+"""
+
 
 def next_halt_in_the_middle(client):
     while True:
@@ -41,6 +72,18 @@ def monster_at_a_breakpoint():
                 window.picture().save(IMAGES / "viewer.png", optimize=True)
 
 
+def crowd_at_a_gate(folder):
+    rows = ["." * 16 + ("." if 6 <= y < 10 else "#") + "." * 15 for y in range(16)]
+    path = IMAGES / "viewer-bodies.png"
+    with closing(Server(write(f"{folder}/gate.toml", GATE.format(rows=rows)), "--paused")) as server:
+        server.wait_until_listening()
+        with connect(server) as client:
+            client.step(240)
+        subprocess.run([VIEWER, server.address, "--no-panels", "--size", "1100x600", "--select", "guard",
+                        "--screenshot", path], check=True)
+    Image.open(path).save(path, optimize=True)
+
+
 def wide_caves(folder):
     """The monsters' caves without their outer wall, mirrored out to 4,096 cells a side."""
     rows = [row[3:-3] for row in npcsim("map", SOURCE / "scenarios/monster/caves.txt").stdout.split()[3:-3]]
@@ -61,4 +104,5 @@ def million_at_tag(caves):
 if __name__ == "__main__":
     monster_at_a_breakpoint()
     with tempfile.TemporaryDirectory() as scratch:
+        crowd_at_a_gate(scratch)
         million_at_tag(wide_caves(scratch))

@@ -141,9 +141,19 @@ def test_junit_holds_every_scenario_and_keeps_names_as_text():
     assert [root.get(key) for key in ("tests", "failures", "errors")] == ["4", "1", "1"]
     cases = root.iter("testcase")
     assert [(case.get("classname"), case.get("name"), [child.tag for child in case]) for case in cases] == [
-        ("odd.toml", name, ["failure"]), ("bad.toml", "the scenario loads", ["error"]),
-        ("lamps.toml", "promise 0", []), ("lamps.toml", "promise 1", ["skipped"])]
+        ("odd", name, ["failure"]), ("bad", "the scenario loads", ["error"]),
+        ("lamps", "promise 0", []), ("lamps", "promise 1", ["skipped"])]
+    assert {key for case in root.iter("testcase") for key in case.keys()} == {"classname", "name", "time"}
     assert "reproduce: npcsim test odd.toml --seeds 1 --ticks 10" in root.find(".//failure").text
+
+
+def test_junit_classes_end_in_the_scenarios_own_name(tmp_path):
+    text = lamps(HOLDS).read_text()
+    scenarios = [write("levels/act.1/gate.v2.toml", text), write("village/scenario.toml", text).parent]
+    write("scenario.toml", text)
+    npcsim("test", *scenarios, ".", "--ticks", 1, "--junit", "results.xml")
+    assert [case.get("classname") for case in ElementTree.parse("results.xml").iter("testcase")] == [
+        "levels.act_1.gate_v2", "village", tmp_path.name]
 
 
 def test_no_output_replaces_a_scenario():

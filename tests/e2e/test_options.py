@@ -18,7 +18,7 @@ def test_help_has_examples_that_use_real_options(command):
     examples = npcsim(command, "--help").stdout.split("Examples:\n")[1]
     uses = re.findall(rf"^  (?!#).*npcsim {command}\b([^|;&\n]*)", examples, re.MULTILINE)
     assert uses
-    assert set(re.findall(r"--[a-z-]+", " ".join(uses))) <= option_names(command)
+    assert set(re.findall(r"(?<= )--[a-z-]+", " ".join(uses))) <= option_names(command)
 
 
 def test_version_names_each_format():

@@ -115,3 +115,13 @@ def test_a_map_may_be_a_list_of_rows():
         return write("room.toml", f'map.rows = {rows}\n[machine.a]\n[[spawn]]\nmachine = "a"\ncount = 5')
     assert npcsim_json("run", scenario('["#..", ".##"]')) == npcsim_json("run", scenario(r'"#..\n.##"'))
     assert "room.toml:2:5: unknown character" in refusal("run", scenario('["#..",\n  ".?#"]'))
+
+
+@pytest.mark.parametrize("folder, given", [("village", "."), ("village", "./"), ("village", "scenario.toml"),
+                                           ("village/maps", ".."), ("village/maps", "../scenario.toml")])
+def test_a_scenario_has_its_folders_name_from_inside_too_and_keeps_it_in_a_recording(tmp_path, folder, given):
+    write("village/scenario.toml", "spawn = [{ machine = 'm' }]\n[machine.m]")
+    (tmp_path / folder).mkdir(exist_ok=True)
+    recording = tmp_path / "run.npcrec"
+    assert npcsim_json("run", given, "--ticks", 1, "--record", recording, cwd=folder)["scenario"] == "village"
+    assert npcsim_json("replay", recording)["scenario"] == "village"

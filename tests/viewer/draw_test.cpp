@@ -99,15 +99,29 @@ TEST(Crowd, DoesNotGlideAcrossASeek) {
 
 TEST(Crowd, DoesNotGlideAcrossATeleportThoughABulletGlides) {
   Crowd crowd;
-  const auto show = [&](int tick, int walker_x) {
-    const std::vector<proto::Dot> dots = {{.id = 1, .x = walker_x}, {.id = 2, .x = 30 * tick}};
-    crowd.update(dots, 0.1, Passage::Onward, tick * 0.02, 0.02);
-  };
-  for (int tick = 0; tick < 5; ++tick) show(tick, tick);
-  EXPECT_LT(crowd.place_of(1)->x, 0.35);
-  show(5, 40);
-  EXPECT_EQ(crowd.place_of(1)->x, 4);
-  EXPECT_LT(crowd.place_of(2)->x, 13);
+  const std::vector<proto::Dot> before = {{.id = 1}, {.id = 2}};
+  const std::vector<proto::Dot> after = {{.id = 1, .x = 1}, {.id = 2, .x = 300}};
+  const std::vector<std::uint32_t> leapt = {1};
+  crowd.update(before, 1, Passage::Onward, 1);
+  crowd.update(after, 1, Passage::Onward, 1.02, leapt);
+  EXPECT_EQ(crowd.place_of(1)->x, 1);
+  EXPECT_EQ(crowd.place_of(2)->x, 0);
+}
+
+TEST(Crowd, TurnsTheShortWayRound) {
+  Crowd crowd;
+  const proto::Dot before = {.id = 1, .facing = proto::kFacingSteps - 20};
+  const proto::Dot after = {.id = 1, .facing = 20};
+  crowd.update({&before, 1}, 1, Passage::Onward, 1);
+  crowd.update({&after, 1}, 1, Passage::Onward, 1.04);
+  double last_y = -0.501;
+  for (int step = 0; step < 10; ++step) {
+    crowd.advance(1.04 + step * 0.01);
+    const Vec ahead = direction_of(crowd.angle(*crowd.find(1)));
+    EXPECT_GT(ahead.x, 0.86);
+    EXPECT_GE(ahead.y, std::exchange(last_y, ahead.y));
+  }
+  EXPECT_NEAR(last_y, 0.5, 0.001);
 }
 
 TEST(Terrain, ShowsARiverOneCellWideAtAnyZoom) {
@@ -170,6 +184,26 @@ TEST(Markers, PutTheRareStateOnTopAndLeaveOutHiddenOnes) {
   looks[1].hidden = true;
   markers.draw(picture.canvas, picture.camera, crowd, looks, 6);
   EXPECT_EQ(picture.at({5, 5}), kBlue);
+}
+
+TEST(Markers, ABodyCoversItsCircleAtAnySizeAndTakesClicksThere) {
+  const std::vector<Look> looks = {{.color = kRed}};
+  for (const double radius : {0.15, 0.35, 0.9, 4.0}) {
+    const proto::Dot dot = {1, 5, 5, 0, static_cast<std::uint16_t>(radius * proto::kRadiusSteps), 30};
+    Crowd crowd;
+    crowd.update({&dot, 1}, 1, Passage::Jump, 0);
+    Picture picture(10, 400);
+    Markers().draw(picture.canvas, picture.camera, crowd, looks, 14);
+    const double margin = 2 / picture.camera.zoom();
+    for (int step = 0; step < 24; ++step) {
+      const Vec inside = Vec{5, 5} + direction_of(step) * (radius - margin);
+      const Vec outside = Vec{5, 5} + direction_of(step) * (radius + margin);
+      EXPECT_NE(picture.at(inside), 0) << radius;
+      EXPECT_EQ(picture.at(outside), 0) << radius;
+      EXPECT_EQ(npc_at(picture.camera.to_screen(inside), 1, picture.camera, crowd, looks), 1);
+      EXPECT_FALSE(npc_at(picture.camera.to_screen(outside), 1, picture.camera, crowd, looks));
+    }
+  }
 }
 
 TEST(Markers, AClickTakesTheNpcThatIsDrawnOnTop) {

@@ -27,8 +27,9 @@ struct Staging {
     picture.apply(scene);
     stage.on_scene(picture);
   }
-  void show(std::uint32_t tick, int npc_x) {
+  void show(std::uint32_t tick, int npc_x, bool leapt = false) {
     proto::Snapshot snapshot;
+    if (leapt) snapshot.add_leapt(0);
     snapshot.set_keyframe(true);
     snapshot.set_tick(tick);
     snapshot.set_actual_speed(1);
@@ -42,13 +43,13 @@ struct Staging {
   Stage stage;
 };
 
-TEST(Stage, TellsATeleportFromAWalkByTheTicksBetween) {
-  for (const std::uint32_t ticks : {2U, 50U}) {
+TEST(Stage, TellsATeleportFromAWalkByTheServersWord) {
+  for (const bool leapt : {true, false}) {
     Staging staging;
     staging.show(scene_with_door(false));
     staging.show(0, 1);
-    staging.show(ticks, 6);
-    EXPECT_EQ(staging.stage.crowd().place_of(0)->x, ticks == 2 ? 6 : 1);
+    staging.show(2, 6, leapt);
+    EXPECT_EQ(staging.stage.crowd().place_of(0)->x, leapt ? 6 : 1);
   }
 }
 

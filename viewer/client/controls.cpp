@@ -69,6 +69,15 @@ void Controls::seek(std::uint32_t tick) {
   session_.ask_latest(std::move(request));
 }
 
+void Controls::look_back(std::uint32_t ticks) {
+  sought_tick_ = session_.snapshot().tick();
+  proto::Request request;
+  request.mutable_seek()->set_tick(sought_tick_);
+  request.mutable_seek()->set_run_up(ticks);
+  request.set_with_snapshot(true);
+  session_.ask_latest(std::move(request));
+}
+
 void Controls::ask_to_cancel_seek() {
   session_.ask(made<proto::Request>([](auto& request) { request.mutable_cancel_seek(); }));
 }

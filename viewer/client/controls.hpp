@@ -24,6 +24,8 @@ class Controls {
   void step(int ticks);
   // Pauses first.
   void seek(std::uint32_t tick);
+  // Has the server run that many ticks up to the present one again.
+  void look_back(std::uint32_t ticks);
   // Stops the server's seek at the tick that it has reached.
   void cancel_seek();
   // Cancels a long seek if a later one waits for it, so that scrubbing follows the mouse.

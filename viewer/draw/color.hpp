@@ -25,6 +25,8 @@ inline constexpr Color kWall = 0x384357;
 inline constexpr Color kWallEdge = 0x505e78;
 inline constexpr Color kHeld = 0x5c4a33;
 inline constexpr Color kLine = 0xd68fb8;
+inline constexpr Color kNpcLink = 0xffb070;
+inline constexpr Color kPointLink = 0x7de3f4;
 inline constexpr Color kLamplight = 0xffe9b0;
 
 inline constexpr Color kPanel = 0x14181f;

@@ -25,18 +25,25 @@ class Crowd {
     std::uint32_t state = 0;
     Vec from;
     Vec to;
-    double pace = 0;  // in cells a simulated second, between its last two snapshots
+    float radius = 0;  // of its body, in cells
+    bool faces = false;
+    float from_angle = 0;  // in radians, at most half a turn from the next
+    float to_angle = 0;
   };
 
   // `dots` are in id order, and their places times `unit` are in cells.
-  // With the `simulated_seconds` since the last snapshot, one that was teleported or picked up does not glide.
+  // Those who `leapt`, in id order too, do not glide.
   void update(std::span<const proto::Dot> dots, double unit, Passage passage, double now_seconds,
-              double simulated_seconds = 0);
+              std::span<const std::uint32_t> leapt = {});
   void advance(double now_seconds);
   bool moving() const { return progress_ < 1; }
 
   std::span<const Member> members() const { return members_; }
   Vec place(const Member& member) const { return member.from + (member.to - member.from) * progress_; }
+  double angle(const Member& member) const {
+    return member.from_angle + (member.to_angle - member.from_angle) * progress_;
+  }
+  const Member* find(std::uint32_t id) const;
   std::optional<Vec> place_of(std::uint32_t id) const;
 
  private:

@@ -20,6 +20,8 @@ struct Vec {
 inline double dot(Vec a, Vec b) { return a.x * b.x + a.y * b.y; }
 inline double length(Vec a) { return std::sqrt(dot(a, a)); }
 
+inline Vec direction_of(double radians) { return {std::cos(radians), std::sin(radians)}; }
+
 inline double distance_to_segment(Vec point, Vec from, Vec to) {
   const Vec along = to - from;
   const double share = from == to ? 0 : std::clamp(dot(point - from, along) / dot(along, along), 0.0, 1.0);

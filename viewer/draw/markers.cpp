@@ -1,10 +1,24 @@
 // Choosing which NPCs show, and stamping them on the canvas.
 #include "draw/markers.hpp"
 
+#include "draw/figures.hpp"
+
 namespace npcsim::viewer {
 namespace {
 
-constexpr int kPhases = 3;  // places within a pixel, each way, so that slow walkers do not hop
+constexpr int kPhases = 3;             // places within a pixel, each way, so that slow walkers do not hop
+constexpr double kSmallestBody = 1.5;  // in pixels
+
+bool shows_body(const Crowd::Member& member, const Camera& camera) {
+  return member.radius * camera.zoom() >= kSmallestBody;
+}
+
+// It points from the marker's edge.
+void draw_heading(Canvas& canvas, Vec pixel, double radius, double angle, Color color) {
+  const Vec ahead = direction_of(angle) * radius;
+  if (radius < 4) return canvas.line(pixel, pixel + ahead * 2.2, color, kOpaque);
+  draw_wedge(canvas, pixel + ahead * 1.35, pixel + ahead * 2.1, radius * 0.5, color);
+}
 
 }  // namespace
 
@@ -17,14 +31,18 @@ double marker_radius(const Camera& camera, std::size_t npcs, double scale) {
   return std::round(radius * 4) / 4;  // each new radius needs new masks
 }
 
+double drawn_radius(const Crowd::Member& member, const Camera& camera, double radius) {
+  return shows_body(member, camera) ? member.radius * camera.zoom() : radius;
+}
+
 std::optional<std::uint32_t> npc_at(Vec pixel, double reach, const Camera& camera, const Crowd& crowd,
                                     std::span<const Look> looks) {
   std::optional<std::uint32_t> nearest;
-  std::pair<double, std::uint32_t> best(reach, 0);
+  std::pair<double, std::uint32_t> best(HUGE_VAL, 0);
   for (const Crowd::Member& member : crowd.members()) {
     const Look& look = looks[member.state];
     const std::pair rank(length(camera.to_screen(crowd.place(member)) - pixel), look.population);
-    if (rank >= best || look.hidden) continue;
+    if (rank >= best || look.hidden || rank.first >= std::max(reach, member.radius * camera.zoom())) continue;
     best = rank;
     nearest = member.id;
   }
@@ -33,13 +51,39 @@ std::optional<std::uint32_t> npc_at(Vec pixel, double reach, const Camera& camer
 
 void Markers::draw(Canvas& canvas, const Camera& camera, const Crowd& crowd, std::span<const Look> looks,
                    double radius) {
-  if (radius != radius_) masks_.assign(kShapeCount * kPhases * kPhases, {});
+  constexpr std::size_t kMostRadiiKept = 64;
+  if (masks_.size() > kMostRadiiKept) masks_.clear();
   radius_ = radius;
   if (camera.viewport().empty()) return;
   choose(camera, crowd, looks);
   std::stable_sort(chosen_.begin(), chosen_.end(),
                    [](const Marker& a, const Marker& b) { return a.look->population > b.look->population; });
-  for (const Marker& marker : chosen_) stamp(canvas, marker);
+  for (const Marker& body : bodies_) {
+    draw_body(canvas, body, body.member->radius * camera.zoom(), crowd.angle(*body.member));
+  }
+  for (const Marker& marker : chosen_) {
+    const Color color = marker.look->color;
+    if (marker.member->faces) draw_heading(canvas, marker.pixel, radius, crowd.angle(*marker.member), color);
+    stamp(canvas, marker.pixel, *marker.look, radius);
+  }
+}
+
+// All of it lies within its radius. A large one is an outline round its state's shape.
+void Markers::draw_body(Canvas& canvas, const Marker& body, double radius, double angle) {
+  constexpr double kSmallestOutlined = 6;
+  constexpr double kLargestShape = 16;
+  const Color color = body.look->color;
+  const Vec ahead = body.member->faces ? direction_of(angle) * radius : Vec{};
+  if (radius < kSmallestOutlined) {
+    draw_disc(canvas, body.pixel, radius, color, blend(color, palette::kVoid, 90), radius / 4);
+    if (body.member->faces) canvas.line(body.pixel, body.pixel + ahead, palette::kVoid, kOpaque);
+    return;
+  }
+  draw_disc(canvas, body.pixel, radius, blend(palette::kFloor, color, 90), color, std::clamp(radius / 8, 1.0, 3.0));
+  if (body.member->faces) {
+    draw_wedge(canvas, body.pixel + ahead * 0.3, body.pixel + ahead, radius * 0.45, blend(color, palette::kWhite, 170));
+  }
+  stamp(canvas, body.pixel, *body.look, std::min(std::round(radius * 0.8) / 2, kLargestShape));
 }
 
 void Markers::choose(const Camera& camera, const Crowd& crowd, std::span<const Look> looks) {
@@ -49,12 +93,24 @@ void Markers::choose(const Camera& camera, const Crowd& crowd, std::span<const L
   const std::size_t columns = floor_int(reach.width() * spots_a_pixel) + 1;
   spots_.resize(columns * (floor_int(reach.height() * spots_a_pixel) + 1));
   chosen_.clear();
+  bodies_.clear();
+  constexpr double kMostLayersOfBodies = 6;
+  const double whole_view = reach.size().x * reach.size().y;
+  double room_for_bodies = kMostLayersOfBodies * whole_view;
   for (const Crowd::Member& member : crowd.members()) {
     const Look& look = looks[member.state];
     const Vec pixel = camera.to_screen(crowd.place(member));
-    if (look.hidden || !reach.contains(pixel)) continue;
+    if (look.hidden) continue;
+    if (shows_body(member, camera) && room_for_bodies > 0) {
+      const double radius = member.radius * camera.zoom();
+      if (!camera.viewport().grown(round_int(radius) + 1).contains(pixel)) continue;
+      room_for_bodies -= std::min(4 * radius * radius, whole_view);
+      bodies_.push_back({pixel, &look, 0, &member});
+      continue;
+    }
+    if (!reach.contains(pixel)) continue;
     const Vec at = (pixel - reach.corner()) * spots_a_pixel;
-    const Marker marker = {pixel, &look, floor_int(at.y) * columns + floor_int(at.x)};
+    const Marker marker = {pixel, &look, floor_int(at.y) * columns + floor_int(at.x), &member};
     std::uint32_t& holder = spots_[marker.spot];
     if (holder == 0) {
       chosen_.push_back(marker);
@@ -66,19 +122,19 @@ void Markers::choose(const Camera& camera, const Crowd& crowd, std::span<const L
   for (const Marker& marker : chosen_) spots_[marker.spot] = 0;
 }
 
-void Markers::stamp(Canvas& canvas, const Marker& marker) {
-  const int x = floor_int(marker.pixel.x);
-  const int y = floor_int(marker.pixel.y);
-  const int phase_x = std::min(floor_int((marker.pixel.x - x) * kPhases), kPhases - 1);
-  const int phase_y = std::min(floor_int((marker.pixel.y - y) * kPhases), kPhases - 1);
-  Mask& mask = masks_[(marker.look->shape * kPhases + phase_y) * kPhases + phase_x];
-  if (mask.side == 0)
-    mask = make_mask(marker.look->shape, radius_, Vec{phase_x + 0.5, phase_y + 0.5} * (1.0 / kPhases));
+void Markers::stamp(Canvas& canvas, Vec pixel, const Look& look, double radius) {
+  const int x = floor_int(pixel.x);
+  const int y = floor_int(pixel.y);
+  const int phase_x = std::min(floor_int((pixel.x - x) * kPhases), kPhases - 1);
+  const int phase_y = std::min(floor_int((pixel.y - y) * kPhases), kPhases - 1);
+  std::vector<Mask>& masks = masks_.try_emplace(radius, kShapeCount * kPhases * kPhases).first->second;
+  Mask& mask = masks[(look.shape * kPhases + phase_y) * kPhases + phase_x];
+  if (mask.side == 0) mask = make_mask(look.shape, radius, Vec{phase_x + 0.5, phase_y + 0.5} * (1.0 / kPhases));
 
   const Box whole = cell_box(x, y).grown(mask.side / 2);
   const Box area = whole.cut_to(canvas.clip());
   if (area.empty()) return;
-  const Color color = marker.look->color;
+  const Color color = look.color;
   const int count = area.width();
   for (int row = area.top; row < area.bottom; ++row) {
     const int first = (row - whole.top) * mask.side + area.left - whole.left;

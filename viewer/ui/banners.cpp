@@ -36,6 +36,7 @@ class BannerStack {
 
 void halt_banner(BannerStack& stack, const proto::Halt& halt) {
   const std::string when = " at tick " + with_commas(halt.tick());
+  if (!halt.expectation().empty()) return stack.add("halt", palette::kBad, "Failed" + when, halt.text());
   switch (halt.cause()) {
     case proto::Halt::BREAKPOINT: return stack.add("halt", palette::kLit, "Breakpoint" + when, halt.text());
     case proto::Halt::END: return stack.add("halt", palette::kAccent, "The end" + when, halt.text());

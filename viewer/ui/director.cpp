@@ -11,6 +11,10 @@ void Director::direct(Workspace& workspace, double elapsed_seconds) {
   Camera& camera = workspace.camera;
   if (!std::exchange(opened_, true)) open(workspace);
   attend_to_halt(workspace);
+  if (!opening_.plots.empty() && (opening_.select.empty() || workspace.selected)) {
+    const auto npc = opening_.select.empty() ? std::nullopt : workspace.selected;
+    for (const std::string& expression : std::exchange(opening_.plots, {})) workspace.toggle_plot(expression, npc);
+  }
   const std::optional<Vec> place = workspace.selected_place();
   if (place && std::exchange(workspace.seeking_selected, false)) {
     const bool opening = std::exchange(at_opening_npc_, false);
@@ -36,7 +40,9 @@ void Director::attend_to_halt(Workspace& workspace) {
   const proto::Halt& halt = workspace.session.status().halt();
   const std::pair which(workspace.session.visits(), halt.number());
   if (!halt.has_npc() || workspace.session.snapshot().tick() + 1 < halt.tick()) return;  // its place is not known yet
-  if (std::exchange(last_halt_, which) != which) workspace.go_to(halt.npc());
+  if (std::exchange(last_halt_, which) == which) return;
+  workspace.go_to(halt.npc());
+  workspace.look_back_wanted |= !halt.expectation().empty();
 }
 
 }  // namespace npcsim::viewer

@@ -23,12 +23,14 @@ class Feed {
   };
 
   void update_view(Workspace& workspace);
+  void look_back(Workspace& workspace);
   void poll(Workspace& workspace);
 
   std::uint32_t visit_ = 0;
   std::uint64_t scene_version_ = 0;
   Box area_;
   std::string last_view_;
+  proto::View accepted_view_;
   double next_view_seconds_ = 0;
   bool up_to_date_ = false;
   Poll chart_;

@@ -27,11 +27,12 @@ void help_on_looking() {
                         {"Wheel,  +  -", "Zoom"},
                         {"0,  Home", "Show the whole map"},
                         {"R,  V,  E", "Routes, sight, events"},
-                        {"M,  L", "The machine, the log"},
+                        {"M,  L,  C", "The machine, the log, the plots"},
                         {"P", "Hide or show the panels"}});
   help_section("INSPECT", {{"Click", "Select an NPC"},
                            {"/", "Find by id or selector"},
                            {"F", "Follow it"},
+                           {"Click a name", "Plot that variable"},
                            {"Esc", "Drop the seek, tool or selection"}});
   help_section("WINDOW", {{"?,  F1", "This help"}, {"Ctrl+Q", "Quit"}});
 }

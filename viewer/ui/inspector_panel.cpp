@@ -77,24 +77,41 @@ void timers(const Workspace& workspace, const proto::Inspection& npc) {
   }
 }
 
+// Where there are many, numbers, times and truths with short names stand two to a row.
 void variables(Workspace& workspace, const proto::Inspection& npc) {
-  heading("VARIABLES AND TIMERS");
-  ImGui::BeginDisabled(!workspace.session.may_control());
-  for (int index = 0; index < std::min(npc.variables_size(), kMostRows); ++index) {
-    const proto::NamedValue& variable = npc.variables(index);
-    ImGui::PushID(index);
-    row_name(variable.name());
-    if (const auto text = value_editor(workspace.scene(), variable))
-      workspace.controls.set_variable(npc.npc(), variable.name(), *text);
-    ImGui::PopID();
+  constexpr int kMostInOneColumn = 8;
+  const float half = std::floor((ImGui::GetContentRegionAvail().x - px(8)) / 2);
+  const float short_value = px(54);
+  const auto is_short = [&](const proto::NamedValue& variable) {
+    const proto::Value& value = variable.value();
+    return npc.variables_size() > kMostInOneColumn &&
+           (value.has_number() || value.has_boolean() || value.has_duration_us()) &&
+           text_size(variable.name(), Face::Small).x + px(3) <= half - short_value;
+  };
+  for (const bool in_pairs : {true, false}) {
+    int shown = 0;
+    for (int index = 0; index < std::min(npc.variables_size(), kMostRows); ++index) {
+      const proto::NamedValue& variable = npc.variables(index);
+      if (is_short(variable) != in_pairs) continue;
+      if (in_pairs && shown++ % 2 == 1) ImGui::SameLine(0, px(8));
+      ImGui::PushID(index);
+      if (variable_name(variable.name(), workspace.is_plotted(variable.name(), npc.npc()),
+                        in_pairs ? half - short_value : 0, in_pairs ? short_value : 0)) {
+        workspace.toggle_plot(variable.name(), npc.npc(), variable.value().has_point());
+      }
+      ImGui::BeginDisabled(!workspace.session.may_control());
+      if (const auto text = value_editor(workspace.scene(), variable))
+        workspace.controls.set_variable(npc.npc(), variable.name(), *text);
+      if (in_pairs && !ImGui::IsItemActive()) tip(variable.text());
+      ImGui::EndDisabled();
+      ImGui::PopID();
+    }
   }
-  ImGui::EndDisabled();
 }
 
 void event_buttons(Workspace& workspace, const proto::Inspection& npc) {
   const std::vector<std::string> events = workspace.events_of_selected();
-  if (events.empty()) return;
-  heading("SEND AN EVENT");
+  if (events.empty() || !folding_heading("SEND AN EVENT")) return;
   ImGui::BeginDisabled(!workspace.session.may_control());
   for (std::size_t index = 0; index < events.size(); ++index) {
     if (index > 0) flow(events[index]);
@@ -132,8 +149,8 @@ void transition_row(Workspace& workspace, const proto::Taken& taken, bool latest
 
 // The list has a fixed height, so that what is below it stays put.
 void last_transitions(Workspace& workspace, const proto::Inspection& npc) {
-  heading("LAST TRANSITIONS");
-  ImGui::BeginChild("transitions", {0, px(104)});
+  if (!folding_heading("LAST TRANSITIONS")) return;
+  ImGui::BeginChild("transitions", {0, px(npc.variables_size() > kManyVariables ? 68 : 104)});
   if (npc.taken().empty()) label("None lately.", palette::kFaint, Face::Small);
   for (int age = 0; age < std::min(npc.taken_size(), kMostRows); ++age) {
     ImGui::PushID(age);
@@ -169,10 +186,12 @@ void InspectorPanel::show(Workspace& workspace) {
   ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {px(3), px(3)});
   ImGui::PushFont(font(Face::Small));
   event_buttons(workspace, npc);
-  variables(workspace, npc);
-  timers(workspace, npc);
+  if (folding_heading("VARIABLES AND TIMERS")) {
+    variables(workspace, npc);
+    timers(workspace, npc);
+  }
   evaluator(workspace, npc);
-  if (workspace.overlays.sight) sight_slider(workspace.sight_radius);
+  if (workspace.overlays.sight || npc.has_fov()) sight_slider(workspace.sight_radius);
   ImGui::PopFont();
   ImGui::PopStyleVar(2);
   height_ = std::max<double>(height_, ImGui::GetCursorPosY() + ImGui::GetStyle().WindowPadding.y);
@@ -182,10 +201,13 @@ void InspectorPanel::evaluator(Workspace& workspace, const proto::Inspection& np
   ImGui::SetNextItemWidth(-FLT_MIN);
   if (entry("##evaluate", "Evaluate as this NPC", expression_)) {
     result_.clear();
-
+    evaluated_ = expression_;
     workspace.controls.evaluate(expression_, npc.npc(), [this](const std::string& value) { result_ = value; });
   }
-  if (!result_.empty()) paragraph("= " + result_, palette::kAccent, Face::Small);
+  if (result_.empty()) return;
+  if (button("Plot", workspace.is_plotted(evaluated_, npc.npc()))) workspace.toggle_plot(evaluated_, npc.npc());
+  ImGui::SameLine(0, px(6));
+  paragraph("= " + result_, palette::kAccent, Face::Small);
 }
 
 }  // namespace npcsim::viewer

@@ -8,6 +8,9 @@
 
 namespace npcsim::viewer {
 
+// With more, the inspector takes room from other things.
+inline constexpr int kManyVariables = 12;
+
 class InspectorPanel {
  public:
   void show(Workspace& workspace);
@@ -18,6 +21,7 @@ class InspectorPanel {
   void evaluator(Workspace& workspace, const proto::Inspection& npc);
 
   std::string expression_;
+  std::string evaluated_;
   std::string result_;
   std::optional<std::uint32_t> shown_npc_;
   double height_ = 0;

@@ -1,4 +1,4 @@
-// Shortcuts go by the character typed, so that they work on any layout.
+// Shortcuts go by the character typed, once the window has allowed for the layout.
 #include "ui/keys.hpp"
 
 #include <cctype>
@@ -48,6 +48,7 @@ void obey_letter(Workspace& workspace, int letter) {
     case '?': return flip(workspace.help_shown);
     case 'm': return switch_to(workspace.drawer, Drawer::Machine, Drawer::Closed);
     case 'l': return switch_to(workspace.drawer, Drawer::Log, Drawer::Closed);
+    case 'c': return switch_to(workspace.drawer, Drawer::Plots, Drawer::Closed);
     case 'x': return switch_to(workspace.tool, Tool::Walls, Tool::Select);
     case 'g': return switch_to(workspace.tool, Tool::Terrain, Tool::Select);
     case 'n': return switch_to(workspace.tool, Tool::Spawn, Tool::Select);

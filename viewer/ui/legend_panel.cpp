@@ -70,7 +70,7 @@ void legend_row(Workspace& workspace, const Cast::Row& row) {
   if (ImGui::IsItemHovered()) {
     ImGui::GetWindowDrawList()->AddRectFilled(im(corner), im(corner + size), ink(palette::kRaised), px(3));
   }
-  tip(state.name() + (state.region() > 0 ? "\nThe map draws an NPC by its first region, not by this one." : "") +
+  tip(state.name() + (state.region() > 0 ? "\nOn the map, a small mark beside the NPC." : "") +
       "\nClick to hide or show. Right-click for more.");
   if (ImGui::BeginPopupContextItem()) {
     state_menu(workspace, state);

@@ -5,6 +5,7 @@
 
 #include <set>
 
+#include "draw/markers.hpp"
 #include "ui/widgets.hpp"
 #include "ui/words.hpp"
 
@@ -174,7 +175,9 @@ void draw_selection(const Workspace& workspace, double radius) {
   const Vec pixel = workspace.camera.to_screen(*place);
   if (workspace.inspection() != nullptr) draw_selected_route(workspace.camera, pixel, *workspace.inspection());
   const Color color = workspace.playing() ? palette::kGood : palette::kWhite;
-  ImGui::GetWindowDrawList()->AddCircle(im(pixel), static_cast<float>(radius * 1.4) + px(4), ink(color), 0, px(2));
+  const Crowd::Member* member = workspace.stage.crowd().find(*workspace.selected);
+  const double size = member != nullptr ? drawn_radius(*member, workspace.camera, radius * 1.4) : radius * 1.4;
+  ImGui::GetWindowDrawList()->AddCircle(im(pixel), static_cast<float>(size) + px(4), ink(color), 0, px(2));
 }
 
 }  // namespace npcsim::viewer

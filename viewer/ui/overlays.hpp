@@ -9,6 +9,7 @@ namespace npcsim::viewer {
 
 void draw_held_cells(Canvas& canvas, const Workspace& workspace);
 void draw_sight(Canvas& canvas, const Workspace& workspace);
+void draw_sight_cone(Canvas& canvas, const Workspace& workspace);
 void draw_routes(Canvas& canvas, const Workspace& workspace);
 
 void draw_places(const Workspace& workspace);

@@ -10,7 +10,7 @@ namespace npcsim::viewer {
 void legend_panel(Workspace& workspace);
 void terrain_panel(Workspace& workspace);
 void values_panel(Workspace& workspace);
-void why_not_panel(const Workspace& workspace);
+void plots_panel(Workspace& workspace);
 void log_panel(Workspace& workspace);
 Color color_of(Journal::Level level);
 

@@ -15,6 +15,7 @@
 #include "ui/panels.hpp"
 #include "ui/timeline_panel.hpp"
 #include "ui/top_bar.hpp"
+#include "ui/why_not_panel.hpp"
 #include "ui/widgets.hpp"
 #include "ui/words.hpp"
 #include "ui/world_panel.hpp"
@@ -54,7 +55,8 @@ Box cut_right(Box& rest, double pixels) {
   return strip;
 }
 
-Layout arrange_panels(const Box& whole, const Workspace& workspace, double drawer_points, double inspector_pixels) {
+Layout arrange_panels(const Box& whole, const Workspace& workspace, double drawer_points, double inspector_pixels,
+                      double why_not_pixels) {
   const auto at_most = [](double points, int room, double share) { return std::min<double>(px(points), room * share); };
   Layout layout;
   Box rest = whole;
@@ -63,10 +65,13 @@ Layout arrange_panels(const Box& whole, const Workspace& workspace, double drawe
     layout.timeline = cut_bottom(rest, at_most(92, rest.height(), 0.3));
     Box right = cut_right(rest, at_most(300, whole.width(), 0.27));
     const int rows = std::max(workspace.session.status().breakpoints_size(), 1);
-    layout.breakpoints = cut_bottom(right, at_most(94 + 19.0 * rows, right.height(), 0.35));
+    const double breakpoints_pixels = at_most(94 + 19.0 * rows, right.height(), 0.35);
+    const bool crowded = workspace.inspection() != nullptr && workspace.inspection()->variables_size() > kManyVariables;
+    if (!crowded) layout.breakpoints = cut_bottom(right, breakpoints_pixels);
     if (workspace.inspection() != nullptr) {
       const double spare = right.height() - std::max<double>(inspector_pixels, px(300)) - 1;
-      layout.why_not = cut_bottom(right, std::max(spare, at_most(100, right.height(), 0.22)));
+      const double wanted = std::min(why_not_pixels, right.height() * 0.3);
+      layout.why_not = cut_bottom(right, std::max({spare, wanted, at_most(100, right.height(), 0.22)}));
     }
     layout.inspector = right;
     if (workspace.drawer != Drawer::Closed) {
@@ -75,6 +80,9 @@ Layout arrange_panels(const Box& whole, const Workspace& workspace, double drawe
     }
     layout.drawer_tabs = cut_bottom(rest, px(34));
     layout.legend = cut_left(rest, at_most(250, whole.width(), 0.22));
+    if (crowded)
+      layout.breakpoints =
+          cut_bottom(layout.legend, std::min(breakpoints_pixels + px(16), layout.legend.height() * 0.5));
   }
   layout.world = rest;
   return layout;
@@ -112,6 +120,7 @@ class Screen::Parts {
   Minimap minimap_;
   MachinePanel machine_;
   InspectorPanel inspector_;
+  WhyNotPanel why_not_;
   BreakpointsPanel breakpoints_;
   TimelinePanel timeline_;
 };
@@ -128,8 +137,8 @@ const Canvas& Screen::Parts::draw(int width, int height, double scale) {
   keys_.obey(workspace);
   const bool lacks_brush = workspace.tool == Tool::Terrain && !workspace.session.picture().has_terrain();
   if (!workspace.session.may_control() || lacks_brush) workspace.tool = Tool::Select;
-  const Layout layout =
-      arrange_panels(canvas_.bounds(), workspace, drawer_points_.value_or(0.24 * height / scale), inspector_.height());
+  const Layout layout = arrange_panels(canvas_.bounds(), workspace, drawer_points_.value_or(0.24 * height / scale),
+                                       inspector_.height(), why_not_.height());
   workspace.camera.frame(layout.world, workspace.stage.terrain().bounds());
   workspace.stage.advance(workspace.now_seconds);
   director_.direct(workspace, std::min(elapsed, kLongestGlideStepSeconds));
@@ -163,11 +172,13 @@ void Screen::Parts::show_panels(const Layout& layout) {
   });
   if (workspace.drawer == Drawer::Log) {
     panel("log", layout.drawer, 0, [&] { log_panel(workspace); });
+  } else if (workspace.drawer == Drawer::Plots) {
+    panel("plots", layout.drawer, 0, [&] { plots_panel(workspace); });
   } else {
     panel("machine", layout.drawer, ImGuiWindowFlags_HorizontalScrollbar, [&] { machine_.show(workspace); });
   }
   panel("inspector", layout.inspector, 0, [&] { inspector_.show(workspace); });
-  panel("why not", layout.why_not, 0, [&] { why_not_panel(workspace); });
+  panel("why not", layout.why_not, 0, [&] { why_not_.show(workspace); });
   panel("breakpoints", layout.breakpoints, 0, [&] { breakpoints_.show(workspace); });
   panel("timeline", layout.timeline, kNoScrolling, [&] { timeline_.show(workspace); });
   minimap_.show(workspace);
@@ -188,6 +199,10 @@ void Screen::Parts::show_drawer_tabs() {
   const bool logging = workspace.drawer == Drawer::Log;
   if (button("Log", logging)) workspace.drawer = logging ? Drawer::Closed : Drawer::Log;
   tip("The server's notices and refusals (L)");
+  ImGui::SameLine();
+  const bool plotting = workspace.drawer == Drawer::Plots;
+  if (button("Plots", plotting)) workspace.drawer = plotting ? Drawer::Closed : Drawer::Plots;
+  tip("Variables over time (C)");
   ImGui::SameLine();
   ImGui::SetCursorPosY(0);
   ImGui::InvisibleButton("grip", {std::max(ImGui::GetContentRegionAvail().x, 1.0F), ImGui::GetWindowHeight()});

@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "draw/canvas.hpp"
 #include "proto/address.hpp"
@@ -17,8 +18,9 @@ struct Opening {
   std::string token;
   bool read_only = false;
   std::optional<Vec> center;
-  std::optional<double> zoom;  // pixels a cell
-  std::string select;          // an id or a selector
+  std::optional<double> zoom;      // pixels a cell
+  std::string select;              // an id or a selector
+  std::vector<std::string> plots;  // as the selected NPC, if there is one
   OverlayChoice overlays;
   bool panels = true;
 };

@@ -39,9 +39,8 @@ void Stage::on_scene(const proto::Picture& picture) {
 void Stage::on_snapshot(const proto::Picture& picture, double now_seconds) {
   const proto::Snapshot& snapshot = picture.snapshot();
   cast_.count(snapshot);
-  const double seconds =
-      (static_cast<double>(snapshot.tick()) - tick_) * static_cast<double>(picture.scene().tick_us()) / 1e6;
-  crowd_.update(picture.npcs(), picture.unit(), passage_to(snapshot, tick_), now_seconds, seconds);
+  crowd_.update(picture.npcs(), picture.unit(), passage_to(snapshot, tick_), now_seconds,
+                {snapshot.leapt().data(), static_cast<std::size_t>(snapshot.leapt_size())});
   tick_ = snapshot.tick();
   if (std::exchange(ground_version_, picture.ground_version()) != picture.ground_version()) {
     picture.has_terrain() ? update_terrain(picture) : update_walls(picture);

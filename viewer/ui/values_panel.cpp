@@ -61,7 +61,6 @@ void value_rows(const char* title, const google::protobuf::RepeatedPtrField<prot
   while (clipper.Step()) {
     for (int index = clipper.DisplayStart; index < clipper.DisplayEnd; ++index) {
       ImGui::PushID(values[index].name().c_str());
-      row_name(values[index].name());
       edit(values[index]);
       ImGui::PopID();
     }
@@ -72,15 +71,22 @@ void value_rows(const char* title, const google::protobuf::RepeatedPtrField<prot
 }  // namespace
 
 void values_panel(Workspace& workspace) {
-  ImGui::BeginDisabled(!workspace.session.may_control());
+  const bool watches_only = !workspace.session.may_control();
+  ImGui::BeginDisabled(watches_only);
   value_rows("PARAMS", workspace.scene().params(), [&](const proto::NamedValue& param) {
+    row_name(param.name());
     if (const auto text = param_editor(workspace.scene(), param)) workspace.controls.set_param(param.name(), *text);
   });
+  ImGui::EndDisabled();
   value_rows("WORLD", workspace.summary.world(), [&](const proto::NamedValue& variable) {
+    const std::string expression = "world." + variable.name();
+    if (variable_name(variable.name(), workspace.is_plotted(expression, std::nullopt)))
+      workspace.toggle_plot(expression, std::nullopt, variable.value().has_point());
+    ImGui::BeginDisabled(watches_only);
     if (const auto text = value_editor(workspace.scene(), variable))
       workspace.controls.set_world_variable(variable.name(), *text);
+    ImGui::EndDisabled();
   });
-  ImGui::EndDisabled();
 }
 
 }  // namespace npcsim::viewer

@@ -1,10 +1,10 @@
-// Why not: the events that the selected NPC ignored, the guards and scores that stopped it, the moves that found
-// no way, and the claims that it holds or waits for.
+// Each reason is a title with its tick, and below it what the NPC saw.
+#include "ui/why_not_panel.hpp"
+
 #include <fmt/core.h>
 
 #include <utility>
 
-#include "ui/panels.hpp"
 #include "ui/widgets.hpp"
 #include "ui/words.hpp"
 
@@ -12,13 +12,18 @@ namespace npcsim::viewer {
 namespace {
 
 constexpr int kMostReasons = 32;
-constexpr int kMostValuesSeen = 16;
+constexpr int kMostValuesSeen = 64;
 
 void show_failure(const std::string& what, const proto::WhyNot& reason, int first_value = 0) {
   paragraph(what, palette::kBad, Face::Small);
+  const double width = ImGui::GetContentRegionAvail().x;
+  double left = 0;  // in the line so far
   for (int index = first_value; index < std::min(reason.seen_size(), kMostValuesSeen); ++index) {
-    paragraph(fmt::format("{} = {}", abridged(reason.seen(index).name(), 80), reason.seen(index).text()), palette::kDim,
-              Face::Small);
+    const std::string text = fmt::format("{} = {}", abridged(reason.seen(index).name(), 80), reason.seen(index).text());
+    const double needed = text_size(text, Face::Small).x + px(14);
+    if (needed <= left) ImGui::SameLine(0, px(14));
+    left = (needed <= left ? left : width + px(14)) - needed;
+    paragraph(text, palette::kDim, Face::Small);
   }
 }
 
@@ -55,10 +60,12 @@ void show_reason(const proto::Scene& scene, std::uint32_t npc, const proto::WhyN
   if (transition != nullptr && transition->has_to_state()) {
     title += fmt::format(" → {}", own_name(scene.states(transition->to_state())));
   }
-  label(title);
-  if (transition != nullptr) tip(describe(scene, *transition));
   const std::string times = reason.times() > 1 ? with_commas(reason.times()) + "×, " : "";
-  label_at_right(times + "tick " + with_commas(reason.tick()), palette::kDim, Face::Small);
+  const std::string when = times + "tick " + with_commas(reason.tick());
+  const double room = ImGui::GetContentRegionAvail().x - text_size(when, Face::Small).x - px(8);
+  paragraph(title, palette::kText, Face::Body, static_cast<float>(std::max<double>(room, px(60))));
+  if (transition != nullptr) tip(describe(scene, *transition));
+  label_at_right(when, palette::kDim, Face::Small);
   ImGui::Indent(px(10));
   if (reason.claim()) {
     show_wait(reason);
@@ -80,10 +87,16 @@ void show_reason(const proto::Scene& scene, std::uint32_t npc, const proto::WhyN
 
 }  // namespace
 
-void why_not_panel(const Workspace& workspace) {
+void WhyNotPanel::show(Workspace& workspace) {
   if (workspace.inspection() == nullptr) return;
   const proto::Inspection& npc = *workspace.inspection();
+  if (std::exchange(shown_npc_, npc.npc()) != npc.npc()) height_ = 0;
   heading("WHY NOT?");
+  if (workspace.may_look_back()) {
+    label_at_right("LOOK BACK", palette::kAccent, Face::Tiny);
+    tip("Run the last ticks again, to learn what stopped it before it was selected");
+    if (ImGui::IsItemClicked()) workspace.look_back_wanted = true;
+  }
   if (npc.why_not().empty() && npc.claims().empty()) {
     paragraph("Since it was selected, it has ignored no event, and no guard or wall has stopped it.", palette::kFaint,
               Face::Small);
@@ -95,6 +108,7 @@ void why_not_panel(const Workspace& workspace) {
     show_reason(workspace.scene(), npc.npc(), npc.why_not(npc.why_not_size() - 1 - age));
   }
   ImGui::PopStyleVar();
+  height_ = std::max<double>(height_, ImGui::GetCursorPosY() + ImGui::GetStyle().WindowPadding.y);
 }
 
 }  // namespace npcsim::viewer

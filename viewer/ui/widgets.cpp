@@ -104,6 +104,34 @@ void row_name(std::string_view name) {
   ImGui::SetNextItemWidth(-FLT_MIN);
 }
 
+bool variable_name(std::string_view name, bool is_plotted, float name_width, float value_width) {
+  const float room = ImGui::GetContentRegionAvail().x;
+  const float needed = ImGui::CalcTextSize(printable(name).c_str()).x + px(8);
+  if (name_width == 0) name_width = std::floor(std::max(room * 0.42F, std::min(needed, room * 0.68F)));
+  const ImVec2 corner = ImGui::GetCursorScreenPos();
+  const ImVec2 size = {std::max(name_width, 1.0F), ImGui::GetFrameHeight()};
+  const bool clicked = ImGui::InvisibleButton("name", size);
+  const Color color = is_plotted ? palette::kAccent : ImGui::IsItemHovered() ? palette::kText : palette::kDim;
+  tip(std::string(name) + (is_plotted ? "\nClick to remove its plot." : "\nClick to plot it over time."));
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  list.PushClipRect(corner, {corner.x + size.x - px(3), corner.y + size.y}, true);
+  list.AddText({corner.x, corner.y + ImGui::GetStyle().FramePadding.y}, ink(color), printable(name).c_str());
+  list.PopClipRect();
+  ImGui::SameLine(0, 0);
+  ImGui::SetNextItemWidth(value_width > 0 ? value_width : -FLT_MIN);
+  return clicked;
+}
+
+bool folding_heading(const char* title) {
+  ImGuiStorage& memory = *ImGui::GetStateStorage();
+  const ImGuiID id = ImGui::GetID(title);
+  const bool open = memory.GetBool(id, true);
+  heading(open ? title : (std::string(title) + "  …").c_str());
+  tip(open ? "Click to fold" : "Click to unfold");
+  if (ImGui::IsItemClicked()) memory.SetBool(id, !open);
+  return open;
+}
+
 void state_label(const Look& look, std::string_view name) {
   ImGui::Dummy({px(12), ImGui::GetTextLineHeight()});
   const Vec center = (vec(ImGui::GetItemRectMin()) + vec(ImGui::GetItemRectMax())) * 0.5;

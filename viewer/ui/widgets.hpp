@@ -29,6 +29,11 @@ void paragraph(std::string_view text, Color color = palette::kText, Face face = 
 void label_at_right(std::string_view text, Color color = palette::kText, Face face = Face::Body);
 // Starts a row with a name; the next widget fills the rest of it.
 void row_name(std::string_view name);
+// The same for a variable, which a click on its name plots. True on that click.
+// The name takes `name_width` pixels and the next widget `value_width`; by default, they fill the row.
+bool variable_name(std::string_view name, bool is_plotted, float name_width = 0, float value_width = 0);
+// A heading that a click folds. Gives whether its section is open.
+bool folding_heading(const char* title);
 void state_label(const Look& look, std::string_view name);
 // For the last widget.
 void tip(std::string_view text);

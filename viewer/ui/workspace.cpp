@@ -6,6 +6,14 @@
 #include <charconv>
 
 namespace npcsim::viewer {
+namespace {
+
+bool is_of(const Plot& plot, const std::string& expression, std::optional<std::uint32_t> npc) {
+  return plot.npc == npc && (plot.expression == expression || plot.expression == expression + ".x" ||
+                             plot.expression == expression + ".y");
+}
+
+}  // namespace
 
 void Workspace::select(std::optional<std::uint32_t> npc) {
   selected = npc;
@@ -69,6 +77,25 @@ std::vector<std::string> Workspace::events_of_selected() const {
     if (events.size() == kMostEvents) break;
   }
   return events;
+}
+
+bool Workspace::is_plotted(const std::string& expression, std::optional<std::uint32_t> npc) const {
+  return std::any_of(plots.begin(), plots.end(), [&](const Plot& plot) { return is_of(plot, expression, npc); });
+}
+
+void Workspace::toggle_plot(const std::string& expression, std::optional<std::uint32_t> npc, bool is_point) {
+  if (std::erase_if(plots, [&](const Plot& plot) { return is_of(plot, expression, npc); }) > 0) return;
+  if (is_point) plots.push_back({expression + ".x", npc});
+  plots.push_back({is_point ? expression + ".y" : expression, npc});
+  while (plots.size() > proto::kMaxPlots) plots.erase(plots.begin());
+  drawer = Drawer::Plots;
+  look_back_wanted = true;
+}
+
+bool Workspace::may_look_back() const {
+  const proto::Status& status = session.status();
+  return session.may_control() && status.paused() && !status.has_seeking() &&
+         status.halt().cause() != proto::Halt::RUN_ERROR && session.snapshot().tick() > session.snapshot().first_tick();
 }
 
 void Workspace::answer_prompt(Prompt which) {

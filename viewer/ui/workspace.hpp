@@ -13,9 +13,16 @@
 namespace npcsim::viewer {
 
 enum class Tool : std::uint8_t { Select, Walls, Terrain, Spawn };
-enum class Drawer : std::uint8_t { Closed, Machine, Log };
+enum class Drawer : std::uint8_t { Closed, Machine, Log, Plots };
 // A text box that a key has asked for.
 enum class Prompt : std::uint8_t { None, Find, Condition };
+
+// An expression to be drawn over time, as one NPC or as the world.
+struct Plot {
+  std::string expression;
+  std::optional<std::uint32_t> npc;
+  std::optional<proto::Chart::Plot> samples;
+};
 
 struct Workspace {
   explicit Workspace(Session::Login login) : session(std::move(login), stage), controls(session) {}
@@ -37,6 +44,11 @@ struct Workspace {
   void toggle_take_over();
   // The events that the selected NPC's machine answers.
   std::vector<std::string> events_of_selected() const;
+  // A point is plotted as its x and its y.
+  bool is_plotted(const std::string& expression, std::optional<std::uint32_t> npc) const;
+  void toggle_plot(const std::string& expression, std::optional<std::uint32_t> npc, bool is_point = false);
+  // Whether the server can be asked to run the last ticks again.
+  bool may_look_back() const;
   // Gives the next text box the keyboard if a key asked for it.
   void answer_prompt(Prompt which);
 
@@ -56,6 +68,8 @@ struct Workspace {
   std::string spawn_state;
   double event_value = 0;
   Drawer drawer = Drawer::Machine;
+  std::vector<Plot> plots;
+  bool look_back_wanted = false;  // once the server knows what is watched
   bool panels_shown = true;
   bool help_shown = false;
   Prompt prompt = Prompt::None;

@@ -3,6 +3,8 @@
 
 #include <fmt/core.h>
 
+#include "ui/badges.hpp"
+#include "ui/links.hpp"
 #include "ui/overlays.hpp"
 #include "ui/terrain_looks.hpp"
 #include "ui/widgets.hpp"
@@ -99,15 +101,17 @@ void WorldPanel::show(Workspace& workspace) {
   radius_ = marker_radius(workspace.camera, workspace.stage.crowd().members().size(), ui_scale());
   ImGui::PushClipRect(im(viewport.corner()), im(viewport.corner() + viewport.size()), false);
   draw_places(workspace);
+  draw_shown_labels(workspace, radius_);
   draw_recent_transitions(workspace, radius_);
   draw_selection(workspace, radius_);
+  const proto::Inspection::Link* link = draw_links(workspace, radius_, pointer);
   draw_footnote(workspace, pointer);
   if (workspace.playing() && clicked(ImGuiMouseButton_Right)) {
     const Vec goal = workspace.camera.to_map(pointer);
     workspace.controls.steer(*workspace.selected, goal.x, goal.y);
   }
   switch (workspace.tool) {
-    case Tool::Select: use_select_tool(workspace, pointer); break;
+    case Tool::Select: use_select_tool(workspace, pointer, link); break;
     case Tool::Walls: use_wall_tool(workspace, pointer); break;
     case Tool::Terrain: use_terrain_tool(workspace, pointer); break;
     case Tool::Spawn: use_spawn_tool(workspace, pointer); break;
@@ -120,17 +124,27 @@ void WorldPanel::draw(Canvas& canvas, const Workspace& workspace) {
   stage.terrain().draw(canvas, workspace.camera);
   draw_held_cells(canvas, workspace);
   draw_sight(canvas, workspace);
+  draw_sight_cone(canvas, workspace);
   if (stage.haze()) stage.haze()->draw(canvas, workspace.camera);
   draw_routes(canvas, workspace);
+  draw_shown_rings(canvas, workspace);
   markers_.draw(canvas, workspace.camera, stage.crowd(), stage.cast().looks(), radius_);
+  draw_bars_and_regions(canvas, workspace, markers_, radius_);
 }
 
-void WorldPanel::use_select_tool(Workspace& workspace, Vec pointer) const {
+void WorldPanel::use_select_tool(Workspace& workspace, Vec pointer, const proto::Inspection::Link* link) const {
   constexpr double kZoomIntoCrowd = 4;
   if (!ImGui::IsItemHovered()) return;
   const Stage& stage = workspace.stage;
   const std::optional<std::uint32_t> npc =
       npc_at(pointer, radius_ + px(8), workspace.camera, stage.crowd(), stage.cast().looks());
+  if (link != nullptr && !npc) {
+    tip(link->has_npc() ? fmt::format("{}: NPC {}. Click to go there.", link->name(), link->npc())
+                        : fmt::format("{}: {:.2f}, {:.2f}. Click to go there.", link->name(), link->position().x(),
+                                      link->position().y()));
+    if (clicked(ImGuiMouseButton_Left)) follow_link(workspace, *link);
+    return;
+  }
   if (const proto::Dot* dot = npc ? workspace.session.picture().find(*npc) : nullptr) {
     tip(fmt::format("NPC {}  ·  {}", dot->id, workspace.scene().states(dot->state).name()));
   }

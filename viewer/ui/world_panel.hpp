@@ -16,7 +16,8 @@ class WorldPanel {
   void draw(Canvas& canvas, const Workspace& workspace);
 
  private:
-  void use_select_tool(Workspace& workspace, Vec pointer) const;
+  // `link` is the one under the pointer, if any.
+  void use_select_tool(Workspace& workspace, Vec pointer, const proto::Inspection::Link* link) const;
   void use_wall_tool(Workspace& workspace, Vec pointer);
   void use_terrain_tool(Workspace& workspace, Vec pointer);
   // Gives the cells that it has gained.

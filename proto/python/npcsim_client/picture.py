@@ -6,6 +6,10 @@ from enum import Enum
 from . import world_pb2 as world
 from .values import Point
 
+_FACING_STEPS = 240
+_DEGREES_A_STEP = 360 / _FACING_STEPS
+_RADIUS_STEPS = 256
+
 
 class Ground(Enum):
     OPEN = "open"
@@ -19,6 +23,8 @@ class Npc:
     state: str  # in full: "tag.escapee.go"; of parallel regions, the first
     x: float
     y: float
+    radius: float = 0  # of its body, in cells; this and the next need a view with `shapes`
+    facing: float | None = None  # in degrees, from +x toward +y
 
     @property
     def position(self) -> Point:
@@ -103,7 +109,9 @@ class Picture:
     def _apply_npcs(self, changes: world.NpcChanges, unit: float) -> None:
         before = list(self.npcs.values())
         states = self.scene.states
-        _move(before, iter(changes.moves), unit)
+        movers = _move(before, iter(changes.moves), unit)
+        if changes.turns:
+            _turn(movers, before, changes.turns)
         for npc, state in zip(_named_by(changes.changed_skips, before), changes.changed_states):
             npc.state = states[state].name
         for npc in _named_by(changes.removed_skips, before):
@@ -116,6 +124,11 @@ class Picture:
             self.npcs[npc_id] = Npc(npc_id, states[state].name, area.x + x * unit, area.y + y * unit)
         if changes.added_ids:
             self.npcs = dict(sorted(self.npcs.items()))
+        if changes.shaped_skips:
+            shaped = _named_by(changes.shaped_skips, list(self.npcs.values()))
+            for npc, radius, facing in zip(shaped, changes.shaped_radii, changes.shaped_facings):
+                npc.radius = radius / _RADIUS_STEPS
+                npc.facing = facing * _DEGREES_A_STEP if facing < _FACING_STEPS else None
 
 
 def _decode_runs(runs: bytes) -> bytes:
@@ -136,9 +149,22 @@ def _named_by(skips: Iterable[int], npcs: list[Npc]) -> Iterator[Npc]:
         yield npcs[index]
 
 
-def _move(npcs: list[Npc], moves: Iterator[int], unit: float) -> None:
+def _move(npcs: list[Npc], moves: Iterator[int], unit: float) -> list[Npc]:
+    movers = []
     index = -1
     for first, dy in zip(moves, moves):
         index += 1 + (next(moves) if first & 1 else 0)
         npcs[index].x += (first >> 1) * unit
         npcs[index].y += dy * unit
+        movers.append(npcs[index])
+    return movers
+
+
+def _turn(movers: list[Npc], npcs: list[Npc], turns: bytes) -> None:
+    moved = {npc.id for npc in movers}
+    facers = [npc for npc in movers + [npc for npc in npcs if npc.id not in moved] if npc.facing is not None]
+    index = 0
+    for byte in turns:
+        if byte < _FACING_STEPS:
+            facers[index].facing = byte * _DEGREES_A_STEP
+        index += 1 << max(byte - _FACING_STEPS, 0)

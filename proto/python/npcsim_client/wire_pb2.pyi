@@ -82,13 +82,14 @@ class Goodbye(_message.Message):
     def __init__(self, reason: _Optional[_Union[Goodbye.Reason, str]] = ..., text: _Optional[str] = ...) -> None: ...
 
 class Halt(_message.Message):
-    __slots__ = ["breakpoint_id", "cause", "npc", "number", "position", "text", "tick"]
+    __slots__ = ["breakpoint_id", "cause", "expectation", "npc", "number", "position", "text", "tick"]
     class Cause(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
         __slots__ = []
     BREAKPOINT: Halt.Cause
     BREAKPOINT_ID_FIELD_NUMBER: _ClassVar[int]
     CAUSE_FIELD_NUMBER: _ClassVar[int]
     END: Halt.Cause
+    EXPECTATION_FIELD_NUMBER: _ClassVar[int]
     NPC_FIELD_NUMBER: _ClassVar[int]
     NUMBER_FIELD_NUMBER: _ClassVar[int]
     POSITION_FIELD_NUMBER: _ClassVar[int]
@@ -97,12 +98,13 @@ class Halt(_message.Message):
     TICK_FIELD_NUMBER: _ClassVar[int]
     breakpoint_id: int
     cause: Halt.Cause
+    expectation: str
     npc: int
     number: int
     position: _commands_pb2.Point
     text: str
     tick: int
-    def __init__(self, number: _Optional[int] = ..., cause: _Optional[_Union[Halt.Cause, str]] = ..., tick: _Optional[int] = ..., text: _Optional[str] = ..., breakpoint_id: _Optional[int] = ..., npc: _Optional[int] = ..., position: _Optional[_Union[_commands_pb2.Point, _Mapping]] = ...) -> None: ...
+    def __init__(self, number: _Optional[int] = ..., cause: _Optional[_Union[Halt.Cause, str]] = ..., tick: _Optional[int] = ..., text: _Optional[str] = ..., breakpoint_id: _Optional[int] = ..., npc: _Optional[int] = ..., position: _Optional[_Union[_commands_pb2.Point, _Mapping]] = ..., expectation: _Optional[str] = ...) -> None: ...
 
 class Hello(_message.Message):
     __slots__ = ["max_version", "min_version", "name", "read_only", "token"]
@@ -224,10 +226,12 @@ class Resume(_message.Message):
     def __init__(self) -> None: ...
 
 class Seek(_message.Message):
-    __slots__ = ["tick"]
+    __slots__ = ["run_up", "tick"]
+    RUN_UP_FIELD_NUMBER: _ClassVar[int]
     TICK_FIELD_NUMBER: _ClassVar[int]
+    run_up: int
     tick: int
-    def __init__(self, tick: _Optional[int] = ...) -> None: ...
+    def __init__(self, tick: _Optional[int] = ..., run_up: _Optional[int] = ...) -> None: ...
 
 class SeekProgress(_message.Message):
     __slots__ = ["first_tick", "target_tick", "tick"]
@@ -324,30 +328,38 @@ class Summary(_message.Message):
     def __init__(self, hash: _Optional[int] = ..., npcs: _Optional[int] = ..., transitions: _Optional[int] = ..., world: _Optional[_Iterable[_Union[_world_pb2.NamedValue, _Mapping]]] = ..., metrics: _Optional[_Iterable[_Union[_world_pb2.NamedValue, _Mapping]]] = ..., ticks_run: _Optional[int] = ..., busy_us: _Optional[int] = ...) -> None: ...
 
 class View(_message.Message):
-    __slots__ = ["area", "bytes_per_second", "density_bins", "inspect", "max_emitted", "max_npcs", "minimap_bins", "precision", "rate", "routes", "taken"]
+    __slots__ = ["area", "bytes_per_second", "density_bins", "inspect", "leaps", "max_emitted", "max_npcs", "max_shown", "minimap_bins", "plots", "precision", "rate", "routes", "shapes", "taken"]
     AREA_FIELD_NUMBER: _ClassVar[int]
     BYTES_PER_SECOND_FIELD_NUMBER: _ClassVar[int]
     DENSITY_BINS_FIELD_NUMBER: _ClassVar[int]
     INSPECT_FIELD_NUMBER: _ClassVar[int]
+    LEAPS_FIELD_NUMBER: _ClassVar[int]
     MAX_EMITTED_FIELD_NUMBER: _ClassVar[int]
     MAX_NPCS_FIELD_NUMBER: _ClassVar[int]
+    MAX_SHOWN_FIELD_NUMBER: _ClassVar[int]
     MINIMAP_BINS_FIELD_NUMBER: _ClassVar[int]
+    PLOTS_FIELD_NUMBER: _ClassVar[int]
     PRECISION_FIELD_NUMBER: _ClassVar[int]
     RATE_FIELD_NUMBER: _ClassVar[int]
     ROUTES_FIELD_NUMBER: _ClassVar[int]
+    SHAPES_FIELD_NUMBER: _ClassVar[int]
     TAKEN_FIELD_NUMBER: _ClassVar[int]
     area: _world_pb2.Area
     bytes_per_second: int
     density_bins: int
     inspect: Inspect
+    leaps: bool
     max_emitted: int
     max_npcs: int
+    max_shown: int
     minimap_bins: int
+    plots: _containers.RepeatedCompositeFieldContainer[Evaluate]
     precision: int
     rate: float
     routes: bool
+    shapes: bool
     taken: bool
-    def __init__(self, area: _Optional[_Union[_world_pb2.Area, _Mapping]] = ..., rate: _Optional[float] = ..., precision: _Optional[int] = ..., max_npcs: _Optional[int] = ..., density_bins: _Optional[int] = ..., bytes_per_second: _Optional[int] = ..., minimap_bins: _Optional[int] = ..., routes: bool = ..., taken: bool = ..., inspect: _Optional[_Union[Inspect, _Mapping]] = ..., max_emitted: _Optional[int] = ...) -> None: ...
+    def __init__(self, area: _Optional[_Union[_world_pb2.Area, _Mapping]] = ..., rate: _Optional[float] = ..., precision: _Optional[int] = ..., max_npcs: _Optional[int] = ..., density_bins: _Optional[int] = ..., bytes_per_second: _Optional[int] = ..., minimap_bins: _Optional[int] = ..., routes: bool = ..., taken: bool = ..., inspect: _Optional[_Union[Inspect, _Mapping]] = ..., max_emitted: _Optional[int] = ..., shapes: bool = ..., max_shown: _Optional[int] = ..., plots: _Optional[_Iterable[_Union[Evaluate, _Mapping]]] = ..., leaps: bool = ...) -> None: ...
 
 class Welcome(_message.Message):
     __slots__ = ["read_only", "server", "version"]

@@ -44,7 +44,7 @@ class CellChanges(_message.Message):
     def __init__(self, opened: _Optional[_Iterable[int]] = ..., walled: _Optional[_Iterable[int]] = ..., held: _Optional[_Iterable[int]] = ..., painted: _Optional[_Iterable[int]] = ..., painted_terrains: _Optional[_Iterable[int]] = ...) -> None: ...
 
 class Chart(_message.Message):
-    __slots__ = ["metrics", "states", "ticks"]
+    __slots__ = ["metrics", "plots", "states", "ticks"]
     class Counts(_message.Message):
         __slots__ = ["state", "values"]
         STATE_FIELD_NUMBER: _ClassVar[int]
@@ -59,13 +59,28 @@ class Chart(_message.Message):
         name: str
         values: _containers.RepeatedScalarFieldContainer[float]
         def __init__(self, name: _Optional[str] = ..., values: _Optional[_Iterable[float]] = ...) -> None: ...
+    class Plot(_message.Message):
+        __slots__ = ["error", "names", "present", "ticks", "values"]
+        ERROR_FIELD_NUMBER: _ClassVar[int]
+        NAMES_FIELD_NUMBER: _ClassVar[int]
+        PRESENT_FIELD_NUMBER: _ClassVar[int]
+        TICKS_FIELD_NUMBER: _ClassVar[int]
+        VALUES_FIELD_NUMBER: _ClassVar[int]
+        error: str
+        names: _containers.RepeatedScalarFieldContainer[str]
+        present: str
+        ticks: _containers.RepeatedScalarFieldContainer[int]
+        values: _containers.RepeatedScalarFieldContainer[float]
+        def __init__(self, ticks: _Optional[_Iterable[int]] = ..., values: _Optional[_Iterable[float]] = ..., names: _Optional[_Iterable[str]] = ..., present: _Optional[str] = ..., error: _Optional[str] = ...) -> None: ...
     METRICS_FIELD_NUMBER: _ClassVar[int]
+    PLOTS_FIELD_NUMBER: _ClassVar[int]
     STATES_FIELD_NUMBER: _ClassVar[int]
     TICKS_FIELD_NUMBER: _ClassVar[int]
     metrics: _containers.RepeatedCompositeFieldContainer[Chart.Metric]
+    plots: _containers.RepeatedCompositeFieldContainer[Chart.Plot]
     states: _containers.RepeatedCompositeFieldContainer[Chart.Counts]
     ticks: _containers.RepeatedScalarFieldContainer[int]
-    def __init__(self, ticks: _Optional[_Iterable[int]] = ..., states: _Optional[_Iterable[_Union[Chart.Counts, _Mapping]]] = ..., metrics: _Optional[_Iterable[_Union[Chart.Metric, _Mapping]]] = ...) -> None: ...
+    def __init__(self, ticks: _Optional[_Iterable[int]] = ..., states: _Optional[_Iterable[_Union[Chart.Counts, _Mapping]]] = ..., metrics: _Optional[_Iterable[_Union[Chart.Metric, _Mapping]]] = ..., plots: _Optional[_Iterable[_Union[Chart.Plot, _Mapping]]] = ...) -> None: ...
 
 class ClaimLine(_message.Message):
     __slots__ = ["holder_count", "holders", "target", "waiting", "waiting_count"]
@@ -125,7 +140,16 @@ class Enumeration(_message.Message):
     def __init__(self, name: _Optional[str] = ..., values: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class Inspection(_message.Message):
-    __slots__ = ["arrived", "claims", "controlled", "held", "next_think_tick", "npc", "position", "route", "sight", "state", "states", "taken", "timers", "variables", "why_not"]
+    __slots__ = ["arrived", "claims", "controlled", "facing", "fov", "held", "links", "next_think_tick", "npc", "position", "radius", "route", "sight", "state", "states", "taken", "timers", "variables", "why_not"]
+    class Link(_message.Message):
+        __slots__ = ["name", "npc", "position"]
+        NAME_FIELD_NUMBER: _ClassVar[int]
+        NPC_FIELD_NUMBER: _ClassVar[int]
+        POSITION_FIELD_NUMBER: _ClassVar[int]
+        name: str
+        npc: int
+        position: _commands_pb2.Point
+        def __init__(self, name: _Optional[str] = ..., position: _Optional[_Union[_commands_pb2.Point, _Mapping]] = ..., npc: _Optional[int] = ...) -> None: ...
     class Timer(_message.Message):
         __slots__ = ["due_tick", "transition"]
         DUE_TICK_FIELD_NUMBER: _ClassVar[int]
@@ -136,10 +160,14 @@ class Inspection(_message.Message):
     ARRIVED_FIELD_NUMBER: _ClassVar[int]
     CLAIMS_FIELD_NUMBER: _ClassVar[int]
     CONTROLLED_FIELD_NUMBER: _ClassVar[int]
+    FACING_FIELD_NUMBER: _ClassVar[int]
+    FOV_FIELD_NUMBER: _ClassVar[int]
     HELD_FIELD_NUMBER: _ClassVar[int]
+    LINKS_FIELD_NUMBER: _ClassVar[int]
     NEXT_THINK_TICK_FIELD_NUMBER: _ClassVar[int]
     NPC_FIELD_NUMBER: _ClassVar[int]
     POSITION_FIELD_NUMBER: _ClassVar[int]
+    RADIUS_FIELD_NUMBER: _ClassVar[int]
     ROUTE_FIELD_NUMBER: _ClassVar[int]
     SIGHT_FIELD_NUMBER: _ClassVar[int]
     STATES_FIELD_NUMBER: _ClassVar[int]
@@ -151,10 +179,14 @@ class Inspection(_message.Message):
     arrived: bool
     claims: _containers.RepeatedCompositeFieldContainer[ClaimLine]
     controlled: bool
+    facing: float
+    fov: float
     held: _commands_pb2.Cell
+    links: _containers.RepeatedCompositeFieldContainer[Inspection.Link]
     next_think_tick: int
     npc: int
     position: _commands_pb2.Point
+    radius: float
     route: _containers.RepeatedCompositeFieldContainer[_commands_pb2.Point]
     sight: Bitmap
     state: int
@@ -163,7 +195,7 @@ class Inspection(_message.Message):
     timers: _containers.RepeatedCompositeFieldContainer[Inspection.Timer]
     variables: _containers.RepeatedCompositeFieldContainer[NamedValue]
     why_not: _containers.RepeatedCompositeFieldContainer[WhyNot]
-    def __init__(self, npc: _Optional[int] = ..., state: _Optional[int] = ..., position: _Optional[_Union[_commands_pb2.Point, _Mapping]] = ..., controlled: bool = ..., arrived: bool = ..., held: _Optional[_Union[_commands_pb2.Cell, _Mapping]] = ..., next_think_tick: _Optional[int] = ..., variables: _Optional[_Iterable[_Union[NamedValue, _Mapping]]] = ..., timers: _Optional[_Iterable[_Union[Inspection.Timer, _Mapping]]] = ..., route: _Optional[_Iterable[_Union[_commands_pb2.Point, _Mapping]]] = ..., taken: _Optional[_Iterable[_Union[Taken, _Mapping]]] = ..., why_not: _Optional[_Iterable[_Union[WhyNot, _Mapping]]] = ..., sight: _Optional[_Union[Bitmap, _Mapping]] = ..., states: _Optional[_Iterable[int]] = ..., claims: _Optional[_Iterable[_Union[ClaimLine, _Mapping]]] = ...) -> None: ...
+    def __init__(self, npc: _Optional[int] = ..., state: _Optional[int] = ..., position: _Optional[_Union[_commands_pb2.Point, _Mapping]] = ..., controlled: bool = ..., arrived: bool = ..., held: _Optional[_Union[_commands_pb2.Cell, _Mapping]] = ..., next_think_tick: _Optional[int] = ..., variables: _Optional[_Iterable[_Union[NamedValue, _Mapping]]] = ..., timers: _Optional[_Iterable[_Union[Inspection.Timer, _Mapping]]] = ..., route: _Optional[_Iterable[_Union[_commands_pb2.Point, _Mapping]]] = ..., taken: _Optional[_Iterable[_Union[Taken, _Mapping]]] = ..., why_not: _Optional[_Iterable[_Union[WhyNot, _Mapping]]] = ..., sight: _Optional[_Union[Bitmap, _Mapping]] = ..., states: _Optional[_Iterable[int]] = ..., claims: _Optional[_Iterable[_Union[ClaimLine, _Mapping]]] = ..., links: _Optional[_Iterable[_Union[Inspection.Link, _Mapping]]] = ..., radius: _Optional[float] = ..., facing: _Optional[float] = ..., fov: _Optional[float] = ...) -> None: ...
 
 class Machine(_message.Message):
     __slots__ = ["extends", "name", "root", "terrains"]
@@ -190,7 +222,7 @@ class NamedValue(_message.Message):
     def __init__(self, name: _Optional[str] = ..., value: _Optional[_Union[_commands_pb2.Value, _Mapping]] = ..., text: _Optional[str] = ..., enumeration: _Optional[int] = ...) -> None: ...
 
 class NpcChanges(_message.Message):
-    __slots__ = ["added_ids", "added_states", "added_x", "added_y", "changed_skips", "changed_states", "moves", "removed_skips"]
+    __slots__ = ["added_ids", "added_states", "added_x", "added_y", "changed_skips", "changed_states", "moves", "removed_skips", "shaped_facings", "shaped_radii", "shaped_skips", "turns"]
     ADDED_IDS_FIELD_NUMBER: _ClassVar[int]
     ADDED_STATES_FIELD_NUMBER: _ClassVar[int]
     ADDED_X_FIELD_NUMBER: _ClassVar[int]
@@ -199,6 +231,10 @@ class NpcChanges(_message.Message):
     CHANGED_STATES_FIELD_NUMBER: _ClassVar[int]
     MOVES_FIELD_NUMBER: _ClassVar[int]
     REMOVED_SKIPS_FIELD_NUMBER: _ClassVar[int]
+    SHAPED_FACINGS_FIELD_NUMBER: _ClassVar[int]
+    SHAPED_RADII_FIELD_NUMBER: _ClassVar[int]
+    SHAPED_SKIPS_FIELD_NUMBER: _ClassVar[int]
+    TURNS_FIELD_NUMBER: _ClassVar[int]
     added_ids: _containers.RepeatedScalarFieldContainer[int]
     added_states: _containers.RepeatedScalarFieldContainer[int]
     added_x: _containers.RepeatedScalarFieldContainer[int]
@@ -207,7 +243,11 @@ class NpcChanges(_message.Message):
     changed_states: _containers.RepeatedScalarFieldContainer[int]
     moves: _containers.RepeatedScalarFieldContainer[int]
     removed_skips: _containers.RepeatedScalarFieldContainer[int]
-    def __init__(self, removed_skips: _Optional[_Iterable[int]] = ..., moves: _Optional[_Iterable[int]] = ..., changed_skips: _Optional[_Iterable[int]] = ..., changed_states: _Optional[_Iterable[int]] = ..., added_ids: _Optional[_Iterable[int]] = ..., added_x: _Optional[_Iterable[int]] = ..., added_y: _Optional[_Iterable[int]] = ..., added_states: _Optional[_Iterable[int]] = ...) -> None: ...
+    shaped_facings: bytes
+    shaped_radii: _containers.RepeatedScalarFieldContainer[int]
+    shaped_skips: _containers.RepeatedScalarFieldContainer[int]
+    turns: bytes
+    def __init__(self, removed_skips: _Optional[_Iterable[int]] = ..., moves: _Optional[_Iterable[int]] = ..., changed_skips: _Optional[_Iterable[int]] = ..., changed_states: _Optional[_Iterable[int]] = ..., added_ids: _Optional[_Iterable[int]] = ..., added_x: _Optional[_Iterable[int]] = ..., added_y: _Optional[_Iterable[int]] = ..., added_states: _Optional[_Iterable[int]] = ..., turns: _Optional[bytes] = ..., shaped_skips: _Optional[_Iterable[int]] = ..., shaped_radii: _Optional[_Iterable[int]] = ..., shaped_facings: _Optional[bytes] = ...) -> None: ...
 
 class Place(_message.Message):
     __slots__ = ["area", "name", "points"]
@@ -263,8 +303,22 @@ class Scene(_message.Message):
     walls: Bitmap
     def __init__(self, name: _Optional[str] = ..., seed: _Optional[int] = ..., tick_us: _Optional[int] = ..., walls: _Optional[_Union[Bitmap, _Mapping]] = ..., places: _Optional[_Iterable[_Union[Place, _Mapping]]] = ..., machines: _Optional[_Iterable[_Union[Machine, _Mapping]]] = ..., states: _Optional[_Iterable[_Union[State, _Mapping]]] = ..., transitions: _Optional[_Iterable[_Union[Transition, _Mapping]]] = ..., events: _Optional[_Iterable[str]] = ..., params: _Optional[_Iterable[_Union[NamedValue, _Mapping]]] = ..., metrics: _Optional[_Iterable[str]] = ..., expectations: _Optional[_Iterable[str]] = ..., terrains: _Optional[_Iterable[_Union[Terrain, _Mapping]]] = ..., terrain_runs: _Optional[bytes] = ..., enums: _Optional[_Iterable[_Union[Enumeration, _Mapping]]] = ..., unnamed_places: _Optional[_Iterable[_Union[Place, _Mapping]]] = ...) -> None: ...
 
+class Shown(_message.Message):
+    __slots__ = ["bar", "label", "npc", "other_states", "ring"]
+    BAR_FIELD_NUMBER: _ClassVar[int]
+    LABEL_FIELD_NUMBER: _ClassVar[int]
+    NPC_FIELD_NUMBER: _ClassVar[int]
+    OTHER_STATES_FIELD_NUMBER: _ClassVar[int]
+    RING_FIELD_NUMBER: _ClassVar[int]
+    bar: float
+    label: str
+    npc: int
+    other_states: _containers.RepeatedScalarFieldContainer[int]
+    ring: float
+    def __init__(self, npc: _Optional[int] = ..., bar: _Optional[float] = ..., ring: _Optional[float] = ..., label: _Optional[str] = ..., other_states: _Optional[_Iterable[int]] = ...) -> None: ...
+
 class Snapshot(_message.Message):
-    __slots__ = ["actual_speed", "area", "cells", "density", "emitted", "emitted_missed", "first_tick", "inspection", "keyframe", "last_tick", "minimap", "npcs", "population", "precision", "routes", "taken", "tick"]
+    __slots__ = ["actual_speed", "area", "cells", "density", "emitted", "emitted_missed", "first_tick", "inspection", "keyframe", "last_tick", "leapt", "minimap", "npcs", "population", "precision", "routes", "shown", "taken", "tick"]
     ACTUAL_SPEED_FIELD_NUMBER: _ClassVar[int]
     AREA_FIELD_NUMBER: _ClassVar[int]
     CELLS_FIELD_NUMBER: _ClassVar[int]
@@ -275,11 +329,13 @@ class Snapshot(_message.Message):
     INSPECTION_FIELD_NUMBER: _ClassVar[int]
     KEYFRAME_FIELD_NUMBER: _ClassVar[int]
     LAST_TICK_FIELD_NUMBER: _ClassVar[int]
+    LEAPT_FIELD_NUMBER: _ClassVar[int]
     MINIMAP_FIELD_NUMBER: _ClassVar[int]
     NPCS_FIELD_NUMBER: _ClassVar[int]
     POPULATION_FIELD_NUMBER: _ClassVar[int]
     PRECISION_FIELD_NUMBER: _ClassVar[int]
     ROUTES_FIELD_NUMBER: _ClassVar[int]
+    SHOWN_FIELD_NUMBER: _ClassVar[int]
     TAKEN_FIELD_NUMBER: _ClassVar[int]
     TICK_FIELD_NUMBER: _ClassVar[int]
     actual_speed: float
@@ -292,14 +348,16 @@ class Snapshot(_message.Message):
     inspection: Inspection
     keyframe: bool
     last_tick: int
+    leapt: _containers.RepeatedScalarFieldContainer[int]
     minimap: Density
     npcs: NpcChanges
     population: _containers.RepeatedScalarFieldContainer[int]
     precision: int
     routes: _containers.RepeatedCompositeFieldContainer[Route]
+    shown: _containers.RepeatedCompositeFieldContainer[Shown]
     taken: _containers.RepeatedCompositeFieldContainer[Taken]
     tick: int
-    def __init__(self, tick: _Optional[int] = ..., keyframe: bool = ..., precision: _Optional[int] = ..., area: _Optional[_Union[Area, _Mapping]] = ..., npcs: _Optional[_Union[NpcChanges, _Mapping]] = ..., density: _Optional[_Union[Density, _Mapping]] = ..., cells: _Optional[_Union[CellChanges, _Mapping]] = ..., population: _Optional[_Iterable[int]] = ..., first_tick: _Optional[int] = ..., last_tick: _Optional[int] = ..., actual_speed: _Optional[float] = ..., minimap: _Optional[_Union[Density, _Mapping]] = ..., routes: _Optional[_Iterable[_Union[Route, _Mapping]]] = ..., taken: _Optional[_Iterable[_Union[Taken, _Mapping]]] = ..., inspection: _Optional[_Union[Inspection, _Mapping]] = ..., emitted: _Optional[_Iterable[_Union[Emitted, _Mapping]]] = ..., emitted_missed: _Optional[int] = ...) -> None: ...
+    def __init__(self, tick: _Optional[int] = ..., keyframe: bool = ..., precision: _Optional[int] = ..., area: _Optional[_Union[Area, _Mapping]] = ..., npcs: _Optional[_Union[NpcChanges, _Mapping]] = ..., density: _Optional[_Union[Density, _Mapping]] = ..., cells: _Optional[_Union[CellChanges, _Mapping]] = ..., population: _Optional[_Iterable[int]] = ..., first_tick: _Optional[int] = ..., last_tick: _Optional[int] = ..., actual_speed: _Optional[float] = ..., minimap: _Optional[_Union[Density, _Mapping]] = ..., routes: _Optional[_Iterable[_Union[Route, _Mapping]]] = ..., taken: _Optional[_Iterable[_Union[Taken, _Mapping]]] = ..., inspection: _Optional[_Union[Inspection, _Mapping]] = ..., emitted: _Optional[_Iterable[_Union[Emitted, _Mapping]]] = ..., emitted_missed: _Optional[int] = ..., shown: _Optional[_Iterable[_Union[Shown, _Mapping]]] = ..., leapt: _Optional[_Iterable[int]] = ...) -> None: ...
 
 class State(_message.Message):
     __slots__ = ["claim", "color", "initial", "machine", "name", "parallel", "parent", "region", "source"]

@@ -1,11 +1,24 @@
 // Joins the loader to the compiler.
 #include "cli/args/scenario_input.hpp"
 
+#include <algorithm>
+#include <filesystem>
+
 #include "cli/log.hpp"
 #include "cli/report/formats.hpp"
+#include "load/builtins.hpp"
 #include "os/output.hpp"
 
 namespace npcsim::cli {
+
+std::string unspoken_folder_name(const std::string& scenario) {
+  std::filesystem::path folder = std::filesystem::path(scenario).lexically_normal();
+  if (folder.filename() == load::kScenarioFileName) folder = folder.parent_path();
+  const auto is_dots = [](const std::filesystem::path& part) { return part.empty() || part == "." || part == ".."; };
+  if (scenario.empty() || !std::all_of(folder.begin(), folder.end(), is_dots)) return {};
+  std::error_code ignored;
+  return std::filesystem::canonical("." / folder, ignored).filename().string();
+}
 
 load::Request to_request(const std::string& scenario, const ScenarioOptions& options) {
   load::Request request{.scenario = scenario};
@@ -15,6 +28,7 @@ load::Request to_request(const std::string& scenario, const ScenarioOptions& opt
   request.walls = options.walls;
   if (!options.level.empty()) request.level = options.level;
   request.rules = options.rules;
+  request.name = unspoken_folder_name(scenario);
   return request;
 }
 

@@ -12,6 +12,8 @@
 
 namespace npcsim::cli {
 
+// For ".", ".." or a bare scenario.toml, the name of that folder. Otherwise empty.
+std::string unspoken_folder_name(const std::string& scenario);
 load::Request to_request(const std::string& scenario, const ScenarioOptions& options);
 
 // The options that would make the same request, each with a space in front and quoted for a shell.

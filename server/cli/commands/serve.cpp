@@ -1,4 +1,5 @@
 // npcsim serve: runs a scenario, or plays a recording, paced to the clock and streamed to clients.
+// npcsim view: the same on a free port, for as long as a viewer of its own is open.
 #include "cli/args/help.hpp"
 #include "cli/args/network_options.hpp"
 #include "cli/args/scenario_input.hpp"
@@ -7,6 +8,7 @@
 #include "cli/report/expected_hash.hpp"
 #include "cli/report/summary.hpp"
 #include "cli/report/trace.hpp"
+#include "cli/viewer_process.hpp"
 #include "net/server.hpp"
 #include "os/open_files.hpp"
 #include "os/output.hpp"
@@ -27,8 +29,13 @@ void log_for_server(net::Level level, std::string_view text) {
 
 class ServeCommand : public Command {
  public:
+  explicit ServeCommand(bool with_viewer) : with_viewer_(with_viewer) {
+    if (with_viewer) address_.port = 0;
+  }
+
   void declare(Usage& usage) override {
-    usage.summary("Run a scenario or play a recording in real time, for viewers and other clients");
+    usage.summary(with_viewer_ ? "Serve a scenario or a recording, and open the viewer on it"
+                               : "Run a scenario or play a recording in real time, for viewers and other clients");
     usage.positional("SCENARIO", source_, "A built-in's name, a .toml file, a .csv table, or a recording");
     usage.whole("--seed N", seed_, 0, UINT64_MAX, "Seed of every random draw (default: 1)");
     declare_ticks(usage, host_options_.last_tick);
@@ -38,13 +45,16 @@ class ServeCommand : public Command {
     usage.flag("--paused", host_options_.paused, "Start paused, until a client resumes or steps");
     usage.real("--speed X", host_options_.speed, net::kMinSpeed, net::kMaxSpeed,
                "Simulated seconds a second (default: 1)");
-    usage.flag("--watch", watch_, "Reload the scenario whenever one of its files is saved");
+    usage.flag("--watch", watch_,
+               with_viewer_ ? "Reload the scenario whenever a file is saved (the default, if it has files)"
+                            : "Reload the scenario whenever one of its files is saved");
     usage.text("--record FILE", timeline_options_.record_path, "Record the run, with clients' commands and reloads");
     traces_.declare(usage);
     expected_hash_.declare(usage);
     usage.whole("--from TICK", first_tick_, 0, kLastTick, "Start a recording at this tick");
     usage.whole("--rewind-mb N", rewind_mb_, 0, 1'000'000, "Memory for going back in time (default: 256)");
     declare_access(usage);
+    if (with_viewer_) return declare_viewer(usage);
     usage.example("npcsim serve tag", "Then watch it with npcsim-viewer");
     usage.example("npcsim serve village/scenario.toml --watch", "See each edit in the running world");
     usage.example("npcsim serve failure.npcrec --from 400 --paused", "Look at one moment of a recording");
@@ -53,6 +63,7 @@ class ServeCommand : public Command {
 
   Exit run() override {
     read_tokens();
+    const std::string viewer_program = with_viewer_ ? find_viewer() : "";
     const std::optional<CompiledScenario> scenario = open_source();
     make_room_for_clients();
     // Before the recording is opened, so that a port in use costs no file.
@@ -65,11 +76,15 @@ class ServeCommand : public Command {
     os::standard_output().print("listening on {}\n", proto::to_string(server.address()));
     os::standard_output().flush();
 
+    if (with_viewer_) start_viewer(viewer_program, server.address());
     const std::exception_ptr recording_error = serve(server, timeline);
+    const bool viewer_failed = viewer_ && viewer_->has_failed() && !os::stop_requested();
+    viewer_.reset();
     timeline.finish();
     if (trace_error_) std::rethrow_exception(trace_error_);
     traces_.commit();
     flush_log();
+    if (viewer_failed) throw InputError("the viewer ended with an error");
     print_summary(timeline.world(), json_);
     os::standard_output().flush();
     if (recording_error) std::rethrow_exception(recording_error);
@@ -77,10 +92,24 @@ class ServeCommand : public Command {
   }
 
  private:
+  void declare_viewer(Usage& usage) {
+    usage.text("--viewer OPTION", viewer_options_, "Give this option to npcsim-viewer; may be repeated");
+    usage.example("npcsim view village", "See each edit in the running world");
+    usage.example("npcsim view failures/gate-seed1-tick185.npcrec", "Opens on the expectation that failed");
+    usage.example("npcsim view tag --viewer=--select=catcher --viewer=--overlays=routes", "With the viewer's options");
+  }
+
+  void start_viewer(const std::string& program, const proto::Address& address) {
+    viewer_options_.insert(viewer_options_.begin(), proto::to_string(address));
+    const std::string& token_path = token_path_.empty() ? read_only_token_path_ : token_path_;
+    if (!token_path.empty()) viewer_options_.push_back("--token-file=" + token_path);
+    viewer_.emplace(program, viewer_options_);
+  }
+
   void declare_access(Usage& usage) {
     usage.option(
         "--listen HOST:PORT", [this](const std::string& value) { address_ = read_address(value); },
-        "Where to listen; port 0 picks one (default: 127.0.0.1:7447)");
+        fmt::format("Where to listen; port 0 picks one (default: {})", proto::to_string(address_)));
     usage.text("--token-file FILE", token_path_, "Let in only clients that give the token in this file");
     usage.text("--read-only-token-file FILE", read_only_token_path_, "Let clients with this token watch, but no more");
     usage.flag("--read-only", access_.read_only, "Let every client only watch");
@@ -120,10 +149,12 @@ class ServeCommand : public Command {
     CompiledScenario scenario = load_scenario(source_, scenario_options_);
     require_safe_outputs(scenario.bundle, {timeline_options_.record_path, traces_.trace_path(),
                                            traces_.transitions_path(), traces_.emits_path()});
-    if (watch_ && load::try_load(scenario.bundle.request).disk_paths.empty()) {
+    const bool lacks_files = (watch_ || with_viewer_) && load::try_load(scenario.bundle.request).disk_paths.empty();
+    if (watch_ && lacks_files) {
       throw InputError(
           fmt::format("a built-in has no files to watch: copy it with `npcsim init DIR --from {}`", source_));
     }
+    watch_ |= with_viewer_ && !lacks_files;
     return scenario;
   }
 
@@ -145,7 +176,8 @@ class ServeCommand : public Command {
 
     // The server runs the ticks after the checkpoint itself, and answers meanwhile. A tick past the end is refused.
     const replay::Recording& played = *host_options_.played;
-    const Tick first = host_options_.first_tick = first_tick_.value_or(0);
+    const bool opens_on_failure = with_viewer_ && (played.breach() || played.ending() == replay::Ending::Failed);
+    const Tick first = host_options_.first_tick = first_tick_.value_or(opens_on_failure ? played.last_tick() : 0);
     const replay::Recording::Checkpoint* nearest = played.checkpoint_before(first);
     const Tick start = first > played.last_tick() ? first : (nearest != nullptr ? nearest->tick : 0);
     return {host_options_.played, start, timeline_options_};
@@ -156,7 +188,8 @@ class ServeCommand : public Command {
     host_options_.observe = [this](const sim::World& world) { trace(world); };
     const auto watched = watch_ ? std::optional(to_request(source_, scenario_options_)) : std::nullopt;
     try {
-      return server.run(timeline, host_options_, watched, [this] { return trace_error_ || os::stop_requested(); });
+      return server.run(timeline, host_options_, watched,
+                        [this] { return trace_error_ || os::stop_requested() || (viewer_ && viewer_->has_ended()); });
     } catch (const RunError&) {
       timeline.finish();
       throw;
@@ -171,6 +204,10 @@ class ServeCommand : public Command {
       trace_error_ = std::current_exception();
     }
   }
+
+  bool with_viewer_;
+  std::vector<std::string> viewer_options_;
+  std::optional<ViewerProcess> viewer_;
 
   std::string source_;
   ScenarioOptions scenario_options_;
@@ -193,6 +230,7 @@ class ServeCommand : public Command {
 
 }  // namespace
 
-std::unique_ptr<Command> make_serve_command() { return std::make_unique<ServeCommand>(); }
+std::unique_ptr<Command> make_serve_command() { return std::make_unique<ServeCommand>(false); }
+std::unique_ptr<Command> make_view_command() { return std::make_unique<ServeCommand>(true); }
 
 }  // namespace npcsim::cli

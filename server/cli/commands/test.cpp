@@ -128,7 +128,7 @@ class TestCommand : public Command {
     }
     const verify::Failure& first = outcome.failures.lowest.begin()->second;
     Check failed = check(Status::Failed, describe(*scenario_.program, first));
-    investigate(outcome.failures, failed);
+    investigate(outcome.failures, &first, failed);
     failed.finding->values = first.seen;
     return failed;
   }
@@ -137,21 +137,22 @@ class TestCommand : public Command {
     const auto& [seed, error] = *errors.lowest.begin();
     const Diagnostic& cause = error.diagnostics().front();
     Check check{"the scenario runs", cause.where, Status::Error, fmt::format("seed {}: {}", seed, cause.message)};
-    investigate(errors, check);
+    investigate(errors, nullptr, check);
     return check;
   }
 
   template <class Detail>
-  void investigate(const verify::SeedList<Detail>& seeds, Check& check) {
+  void investigate(const verify::SeedList<Detail>& seeds, const verify::Failure* failure, Check& check) {
     check.failed_seeds = seeds.count;
     for (const auto& [seed, detail] : seeds.lowest) check.incidents.push_back({seed, detail.tick, detail.npc});
     const verify::Incident& first = check.incidents.front();
     const std::string path = recording_path(first);
     const load::Request& request = scenario_.bundle.request;
-    check.finding = {.incident = first,
-                     .evidence = verify::gather_evidence(scenario_.bundle, scenario_.program, first, threads_, path),
-                     .reproduce = fmt::format("npcsim test {} --seeds {} --ticks {}{}", shell_word(request.scenario),
-                                              first.seed, first.tick, spell_options(request))};
+    check.finding = {
+        .incident = first,
+        .evidence = verify::gather_evidence(scenario_.bundle, scenario_.program, first, failure, threads_, path),
+        .reproduce = fmt::format("npcsim test {} --seeds {} --ticks {}{}", shell_word(request.scenario), first.seed,
+                                 first.tick, spell_options(request))};
     if (check.finding->evidence.recorded) check.finding->recording = path;
   }
 

@@ -5,7 +5,9 @@
 
 #include <algorithm>
 #include <array>
+#include <filesystem>
 
+#include "cli/args/scenario_input.hpp"
 #include "cli/report/profile_report.hpp"
 #include "cli/report/transition_json.hpp"
 #include "core/text.hpp"
@@ -82,6 +84,7 @@ Lines details(const Check& check) {
   if (!finding.recording.empty()) {
     // The tick of an error was never finished, so the recording ends before it.
     const Tick last = std::min(finding.incident.tick, finding.evidence.last_tick);
+    lines.push_back("view: npcsim view " + shell_word(finding.recording));
     lines.push_back(fmt::format("watch: npcsim serve {} --from {} --paused", shell_word(finding.recording), last));
     const NpcId npc = finding.incident.npc;
     lines.push_back("       npcsim-viewer" + (npc == kNoNpc ? "" : fmt::format(" --select {}", npc)));
@@ -151,11 +154,27 @@ std::string junit_counts(std::span<const TestReport> reports) {
                      count_with(Status::Error, reports));
 }
 
+std::string without_dots(std::string name) {
+  std::ranges::replace(name, '.', '_');
+  return name;
+}
+
+// Jenkins takes all before the last dot as a package, so "levels/gate.toml" is "levels.gate".
+std::string junit_class(const std::string& scenario) {
+  if (const std::string folder = unspoken_folder_name(scenario); !folder.empty()) return without_dots(folder);
+  std::filesystem::path path = std::filesystem::path(scenario).lexically_normal().relative_path();
+  if (path.extension() == ".toml") path.replace_extension();
+  std::string name;
+  for (const std::filesystem::path& part : path) {
+    if (!part.empty() && part != "..") name += (name.empty() ? "" : ".") + without_dots(part.string());
+  }
+  return name;
+}
+
+// The schema of Jenkins's xUnit plug-in allows a case no file or line. Those are in its message.
 std::string junit_case(const TestReport& report, const Check& check) {
-  std::string xml = fmt::format(R"(    <testcase classname="{}" name="{}" time="0")", xml_text(report.scenario),
-                                xml_text(check.name));
-  if (check.where.file)
-    xml += fmt::format(R"( file="{}" line="{}")", xml_text(check.where.file->path), check.where.line);
+  std::string xml = fmt::format(R"(    <testcase classname="{}" name="{}" time="0")",
+                                xml_text(junit_class(report.scenario)), xml_text(check.name));
   if (check.status == Status::Passed) return xml + "/>\n";
   return xml + fmt::format(">\n      <{0} message=\"{1}\">{2}</{0}>\n    </testcase>\n", names_of(check.status).junit,
                            xml_text(headline(check)), joined(details(check), "", xml_text));

@@ -15,6 +15,10 @@ inline std::uint64_t max_question_steps(const sim::World& world) {
   return std::max<std::uint64_t>(kMaxQuestionSteps, kMaxQuestionStepsPerNpc * world.npcs().id.size());
 }
 
+inline std::uint64_t max_drawing_steps(const sim::World& world) {
+  return std::max<std::uint64_t>(kMaxDrawingSteps, 2 * world.npcs().id.size());
+}
+
 // While it lives, `evaluate` and `select` throw RunError past that many steps. Only one may live at a time.
 class Allowance {
  public:

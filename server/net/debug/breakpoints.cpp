@@ -96,8 +96,7 @@ std::optional<Hit> Breakpoints::check_expectations(const sim::World& world) {
     for (const verify::Failure& failure : *failures) {
       const std::string& name = world.program()->expectations[failure.expectation].name;
       if (!asked.expectation_fails().empty() && asked.expectation_fails() != name) continue;
-      return Hit{asked.id(), failure.npc,
-                 fmt::format("'{}' fails: {}", name, verify::describe(*world.program(), failure))};
+      return Hit{asked.id(), failure.npc, verify::describe_in_full(*world.program(), failure)};
     }
   }
   return std::nullopt;

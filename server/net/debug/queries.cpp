@@ -3,9 +3,11 @@
 
 #include <fmt/core.h>
 
+#include "core/angles.hpp"
 #include "nav/line.hpp"
 #include "net/debug/allowance.hpp"
 #include "net/debug/served_run.hpp"
+#include "net/debug/showing.hpp"
 #include "net/snapshot/describe.hpp"
 
 namespace npcsim::net {
@@ -79,7 +81,19 @@ const nav::Grid& sight_of(const sim::World& world, StateId state) {
   return ground.view().sight();
 }
 
-void describe_sight(const nav::Grid& grid, Point eye, std::int64_t radius, proto::Bitmap& bitmap) {
+void describe_shape(const sim::World::Shape& shape, proto::Inspection& inspection) {
+  inspection.set_radius(to_double(shape.radius));
+  if (shape.facing) inspection.set_facing(to_double(*shape.facing));
+  if (shape.fov < kFullTurn) inspection.set_fov(to_double(shape.fov));
+}
+
+bool is_in_cone(const sim::World::Shape& shape, Point eye, Point place) {
+  const std::optional<Fixed> bearing = shape.fov >= kFullTurn ? std::nullopt : bearing_between(eye, place);
+  return !bearing || 2 * std::abs(turn_between(shape.facing.value_or(0), *bearing)) <= shape.fov;
+}
+
+void describe_sight(const nav::Grid& grid, const sim::World::Shape& shape, Point eye, std::int64_t radius,
+                    proto::Bitmap& bitmap) {
   const Cell middle = cell_of(eye);
   const Area area =
       clipped(middle.x - radius, middle.y - radius, 2 * radius + 1, 2 * radius + 1, grid.width(), grid.height());
@@ -89,7 +103,8 @@ void describe_sight(const nav::Grid& grid, Point eye, std::int64_t radius, proto
     for (std::int32_t column = 0; column < area.width; ++column) {
       if (column % 8 == 0) bits.push_back(0);
       const Point centre = centre_of({area.x + column, area.y + row});
-      if (squared_distance(eye, centre) <= to_fixed(radius) * to_fixed(radius) && nav::in_sight(grid, eye, centre)) {
+      if (squared_distance(eye, centre) <= to_fixed(radius) * to_fixed(radius) && is_in_cone(shape, eye, centre) &&
+          nav::in_sight(grid, eye, centre)) {
         bits.back() = static_cast<char>(bits.back() | 1 << (column % 8));
       }
     }
@@ -138,6 +153,14 @@ void add_taken(const ServedRun& run, Area area, Tick since, proto::Snapshot& sna
   std::reverse(snapshot.mutable_taken()->pointer_begin(), snapshot.mutable_taken()->pointer_end());
 }
 
+void add_leapt(const ServedRun& run, Area area, Tick since, proto::Snapshot& snapshot) {
+  const sim::NpcColumns npcs = run.world().npcs();
+  for (const NpcId npc : run.leaps().between(since, run.world().tick())) {
+    const std::optional<std::size_t> at = run.world().find(npc);
+    if (at && area.contains(cell_of({npcs.x[*at], npcs.y[*at]}))) snapshot.add_leapt(npc);
+  }
+}
+
 }  // namespace
 
 StateId machine_of(const sim::World& world, NpcId npc) {
@@ -160,6 +183,7 @@ void inspect(const ServedRun& run, NpcId npc, std::uint32_t sight_radius, proto:
   if (!report) refuse_unknown(npc);
   describe_report(*world.program(), *report, inspection);
   for (const auto& line : world.claim_lines(npc, kMaxListedClaimants)) describe_claims(line, *inspection.add_claims());
+  add_links(world, inspection);
   run.journal().visit_npc(npc, world.tick(), [&](Tick tick, const sim::TransitionRecord& record) {
     describe(*world.program(), tick, record, *inspection.add_taken());
     return inspection.taken_size() < kMaxInspectedTransitions;
@@ -168,8 +192,10 @@ void inspect(const ServedRun& run, NpcId npc, std::uint32_t sight_radius, proto:
   for (const WhyNotLog::Entry& entry : run.why_not().of(npc)) {
     describe_why_not(*world.program(), entry, *inspection.add_why_not());
   }
+  const sim::World::Shape shape = world.shape(*world.find(npc));
+  describe_shape(shape, inspection);
   if (sight_radius == 0) return;
-  describe_sight(sight_of(world, report->state), report->position, std::min(sight_radius, kMaxSightRadius),
+  describe_sight(sight_of(world, report->state), shape, report->position, std::min(sight_radius, kMaxSightRadius),
                  *inspection.mutable_sight());
 }
 
@@ -216,6 +242,8 @@ proto::Snapshot snapshot_details(const ServedRun& run, const Frame& frame, const
   proto::Snapshot snapshot;
   if (view.routes) add_routes(run.world(), frame, view, snapshot);
   if (view.taken) add_taken(run, view.area, since, snapshot);
+  if (view.max_shown > 0) add_shown(run.world(), frame, view, snapshot);
+  if (view.leaps) add_leapt(run, view.area, since, snapshot);
   if (view.inspected != kNoNpc && run.world().find(view.inspected)) {
     inspect(run, view.inspected, view.sight_radius, *snapshot.mutable_inspection());
   }

@@ -68,6 +68,7 @@ void ServedRun::begin_seek(Tick tick) {
     throw;
   }
   catch_up();
+  plots_.add_tick(world());
 }
 
 bool ServedRun::seek_on(Tick tick, FunctionRef<bool()> out_of_time) {
@@ -187,6 +188,7 @@ void ServedRun::change(FunctionRef<void()> action) {
   changed_ = true;
   journal_.forget_after(world().tick());
   chart_.forget_after(world().tick());
+  plots_.forget_after(world().tick());
   catch_up();
 }
 
@@ -215,6 +217,8 @@ void ServedRun::observe_tick() {
   why_not_.add_tick(world().tick(), world().remarks());
   emissions_.add_tick(world().tick(), world().emissions());
   chart_.add_tick(world());
+  plots_.add_tick(world());
+  leaps_.add_tick(world().tick(), world().leaps());
 }
 
 void ServedRun::catch_up() {

@@ -10,6 +10,8 @@
 #include "net/debug/chart_samples.hpp"
 #include "net/debug/emission_log.hpp"
 #include "net/debug/journal.hpp"
+#include "net/debug/leap_log.hpp"
+#include "net/debug/plot_log.hpp"
 #include "net/debug/why_not.hpp"
 #include "net/link/mail.hpp"
 #include "net/log.hpp"
@@ -47,6 +49,8 @@ class ServedRun {
   const WhyNotLog& why_not() const { return why_not_; }
   const EmissionLog& emissions() const { return emissions_; }
   const ChartSamples& chart() const { return chart_; }
+  const LeapLog& leaps() const { return leaps_; }
+  PlotLog& plots() { return plots_; }
   Breakpoints& breakpoints() { return breakpoints_; }
 
   // Rises with each change that a snapshot could show.
@@ -80,6 +84,8 @@ class ServedRun {
   WhyNotLog why_not_;
   EmissionLog emissions_;
   ChartSamples chart_;
+  PlotLog plots_;
+  LeapLog leaps_;
   GroundTracker ground_;
   Breakpoints breakpoints_;
   Scenery scenery_;

@@ -22,6 +22,14 @@ std::vector<NpcId> Audience::inspected() const {
   return npcs;
 }
 
+std::vector<PlotKey> Audience::plotted() const {
+  std::vector<PlotKey> keys;
+  for (const auto& [id, client] : clients_) {
+    if (client.view) keys.insert(keys.end(), client.view->plots.begin(), client.view->plots.end());
+  }
+  return keys;
+}
+
 void Audience::join(ClientId id, Role role) {
   clients_[id].role = role;
   outbox_.push_back({id, scenery_});
@@ -98,7 +106,8 @@ void Audience::add_offer(ClientId id, ServedRun& run, float actual_speed, bool a
   if (client.view->max_emitted > 0) {
     client.next_emission = run.emissions().describe(client.next_emission, client.view->max_emitted, details);
   }
-  outbox_.push_back({id, Offer{frame_, std::move(details), answers_ready}});
+  outbox_.push_back(
+      {id, Offer{frame_, std::move(details), answers_ready, shapes_in_view(run.world(), *frame_, *client.view)}});
   client.seen_edition = edition_;
   client.seen_tick = frame_->tick;
 }

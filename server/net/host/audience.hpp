@@ -35,6 +35,7 @@ class Audience {
   std::map<ClientId, Client>& clients() { return clients_; }
   bool has_controller() const;
   std::vector<NpcId> inspected() const;
+  std::vector<PlotKey> plotted() const;
 
   void join(ClientId id, Role role);
   void set_view(ClientId id, const View& view);

@@ -130,6 +130,7 @@ void Host::leave(ClientId id) {
   if (seeking_ && seeking_->client == id) cancel_seek();
   run_.breakpoints().remove_all_of(id);
   run_.watch(audience_.inspected());
+  run_.plots().watch(audience_.plotted(), run_.world());
 }
 
 bool Host::offer_snapshots() {
@@ -160,7 +161,7 @@ void Host::run_tick() {
   } else if (options_.played && !options_.last_tick && !run_.changed() &&
              run_.world().tick() == options_.played->last_tick()) {
     options_.log(Level::Info, fmt::format("paused at tick {}, where the recording ends", run_.world().tick()));
-    halt(proto::Halt::END, {.text = "the recording ends here"});
+    halt_at_end();
   }
   if (stepping_ && (--stepping_->ticks_left == 0 || status_.has_halt())) end_stepping();
 }
@@ -187,6 +188,7 @@ void Host::set_paused(bool paused) {
 void Host::halt(proto::Halt::Cause cause, const Hit& hit) {
   set_paused(true);
   status_changed_ = true;
+  status_.clear_halt();
   proto::Halt& halt = *status_.mutable_halt();
   halt.set_number(++halts_);
   halt.set_cause(cause);
@@ -196,6 +198,13 @@ void Host::halt(proto::Halt::Cause cause, const Hit& hit) {
   if (hit.npc == kNoNpc) return;
   halt.set_npc(hit.npc);
   if (const auto report = run_.world().report(hit.npc)) describe(report->position, *halt.mutable_position());
+}
+
+void Host::halt_at_end() {
+  const std::optional<replay::Breach>& breach = options_.played->breach();
+  if (!breach) return halt(proto::Halt::END, {.text = "the recording ends here"});
+  halt(proto::Halt::END, {.npc = breach->npc, .text = breach->text});
+  status_.mutable_halt()->set_expectation(as_utf8(breach->expectation));
 }
 
 void Host::clear_halt() {

@@ -47,6 +47,7 @@ class Host {
     Tick first = 0;
     Tick target = 0;
     Micros next_report = 0;
+    bool keeps_halt = false;  // if it arrives
   };
 
   // In host_requests.cpp.
@@ -63,7 +64,7 @@ class Host {
   void end_stepping(const std::string& error = {});
 
   // In host_seeking.cpp.
-  void begin_seek(Seeking::Purpose purpose, ClientId client, Tick target);
+  void begin_seek(Seeking::Purpose purpose, ClientId client, Tick target, Tick run_up = 0);
   bool recover(ClientId client);
   void continue_seek();
   void cancel_seek();
@@ -77,6 +78,7 @@ class Host {
   void follow_pace();
   void set_paused(bool paused);
   void halt(proto::Halt::Cause cause, const Hit& hit);
+  void halt_at_end();
   void clear_halt();
   void set_reload_error(const std::string& error);
   void pass_on_prints();

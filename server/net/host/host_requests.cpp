@@ -108,13 +108,18 @@ bool Host::answer(ClientId id, const proto::Request& request, proto::Reply& repl
     case proto::Request::kView:
       audience_.set_view(id, read_view(request.view()));
       run_.watch(audience_.inspected());
+      run_.plots().watch(audience_.plotted(), world);
       break;
     case proto::Request::kInspect:
       inspect(run_, request.inspect().npc(), request.inspect().sight_radius(), *reply.mutable_inspection());
       break;
     case proto::Request::kEvaluate: evaluate(world, request.evaluate(), *reply.mutable_value()); break;
     case proto::Request::kSelect: select(world, request.select(), *reply.mutable_selection()); break;
-    case proto::Request::kGetChart: run_.chart().describe(*world.program(), *reply.mutable_chart()); break;
+    case proto::Request::kGetChart:
+      run_.chart().describe(*world.program(), *reply.mutable_chart());
+      if (const auto& view = audience_.clients().at(id).view)
+        run_.plots().describe(view->plots, world, *reply.mutable_chart());
+      break;
     case proto::Request::kGetSummary:
       summarize(world, *reply.mutable_summary());
       reply.mutable_summary()->set_ticks_run(ticks_run_);
@@ -146,7 +151,7 @@ bool Host::control(ClientId id, const proto::Request& request, proto::Reply& rep
     case proto::Request::kSeek:
       if (audience_.clients().at(id).cancels_coming > 0) throw InputError("the seek was cancelled before it began");
       end_stepping();
-      begin_seek(Seeking::Purpose::Request, id, request.seek().tick());
+      begin_seek(Seeking::Purpose::Request, id, request.seek().tick(), request.seek().run_up());
       return !seeking_;
     case proto::Request::kCancelSeek: break;  // it acted when it arrived
     case proto::Request::kSetSpeed: set_speed(request.set_speed().speed()); break;

@@ -3,6 +3,7 @@
 
 #include "net/host/host.hpp"
 #include "net/snapshot/describe.hpp"
+#include "replay/recording.hpp"
 
 namespace npcsim::net {
 namespace {
@@ -14,10 +15,13 @@ constexpr Micros kSeekReportInterval = 200'000;
 
 }  // namespace
 
-void Host::begin_seek(Seeking::Purpose purpose, ClientId client, Tick target) {
+void Host::begin_seek(Seeking::Purpose purpose, ClientId client, Tick target, Tick run_up) {
   const Micros now = clock_();
-  run_.begin_seek(target);
-  seeking_ = {purpose, client, run_.world().tick(), target, now + kSeekReportInterval};
+  const Tick first = run_.timeline().first_tick();
+  const bool in_reach = target >= first && target <= run_.timeline().last_tick();
+  const bool keeps_halt = run_up > 0 && status_.halt().tick() == target && !run_.timeline().failed();
+  run_.begin_seek(in_reach ? target - std::min(run_up, target - first) : target);
+  seeking_ = {purpose, client, run_.world().tick(), target, now + kSeekReportInterval, keeps_halt};
   try {
     if (run_.seek_on(target, [&] { return clock_() >= now + kFirstSeekSlice; })) leave_seek();
   } catch (const InputError&) {
@@ -68,12 +72,16 @@ void Host::end_seek(const std::string& error) {
 
 void Host::leave_seek() {
   const Seeking::Purpose purpose = seeking_->purpose;
+  const bool keeps_halt = seeking_->keeps_halt && run_.world().tick() == seeking_->target;
   seeking_.reset();
   run_.end_seek();
   status_changed_ |= status_.has_seeking();
   status_.clear_seeking();
-  clear_halt();
+  if (!keeps_halt) clear_halt();
   set_paused(status_.paused());
+  const bool at_breach = options_.played && options_.played->breach() && !run_.changed() &&
+                         run_.world().tick() == options_.played->last_tick();
+  if (at_breach && status_.paused() && !status_.has_halt()) halt_at_end();
   if (purpose != Seeking::Purpose::Opening) return;
   options_.observe(run_.world());
   pass_on_prints();

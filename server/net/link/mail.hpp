@@ -9,6 +9,7 @@
 
 #include "net/link/access.hpp"
 #include "net/snapshot/frame.hpp"
+#include "net/snapshot/shapes.hpp"
 #include "net/snapshot/view.hpp"
 #include "proto/wire.pb.h"
 
@@ -41,6 +42,7 @@ struct Offer {
   std::shared_ptr<const Frame> frame;
   proto::Snapshot details;  // what only the live world can tell: routes, transitions, an inspection
   bool answers_ready = false;
+  std::vector<DotShape> shapes = {};
 };
 
 struct Delivery {

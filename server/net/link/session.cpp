@@ -205,7 +205,7 @@ void ClientSession::send_snapshot(Offer offer, Micros now) {
   send_news();
   proto::ServerMessage message;
   *message.mutable_snapshot() = std::move(offer.details);
-  builder_.build(*offer.frame, view_.value_or(View()), now, *message.mutable_snapshot());
+  builder_.build(*offer.frame, view_.value_or(View()), now, *message.mutable_snapshot(), offer.shapes);
   send_metered(message, now);
   if (offer.answers_ready) ready_ = false;
   last_snapshot_time_ = now;

@@ -8,7 +8,8 @@ namespace npcsim::net {
 namespace {
 
 // In id order; nothing if there are more than the view takes.
-std::optional<std::vector<proto::Dot>> dots_in(const Frame& frame, Area area, const View& view) {
+std::optional<std::vector<proto::Dot>> dots_in(const Frame& frame, Area area, const View& view,
+                                               std::span<const DotShape> shapes) {
   const int shift = kFractionBits - static_cast<int>(view.precision);
   const std::int32_t half = (1 << shift) / 2;
   std::vector<proto::Dot> dots;
@@ -17,6 +18,10 @@ std::optional<std::vector<proto::Dot>> dots_in(const Frame& frame, Area area, co
     return dots.size() <= view.max_npcs;
   });
   if (dots.size() > view.max_npcs) return std::nullopt;
+  for (std::size_t at = 0; at < std::min(shapes.size(), dots.size()); ++at) {
+    dots[at].radius = shapes[at].radius;
+    dots[at].facing = shapes[at].facing;
+  }
   std::sort(dots.begin(), dots.end(), [](const proto::Dot& a, const proto::Dot& b) { return a.id < b.id; });
   return dots;
 }
@@ -54,7 +59,8 @@ void add_cell_differences(std::span<const GroundChange> before, std::span<const 
 
 }  // namespace
 
-void SnapshotBuilder::build(const Frame& frame, const View& view, Micros now, proto::Snapshot& snapshot) {
+void SnapshotBuilder::build(const Frame& frame, const View& view, Micros now, proto::Snapshot& snapshot,
+                            std::span<const DotShape> shapes) {
   if (precision_ != view.precision) {
     forget();
     precision_ = view.precision;
@@ -66,15 +72,16 @@ void SnapshotBuilder::build(const Frame& frame, const View& view, Micros now, pr
   snapshot.set_last_tick(frame.last_tick);
   snapshot.set_actual_speed(frame.actual_speed);
   snapshot.mutable_population()->Add(frame.population.begin(), frame.population.end());
-  add_npcs(frame, view, snapshot);
+  add_npcs(frame, view, shapes, snapshot);
   add_cells(frame, snapshot);
   add_minimap(frame, view, now, snapshot);
 }
 
-void SnapshotBuilder::add_npcs(const Frame& frame, const View& view, proto::Snapshot& snapshot) {
+void SnapshotBuilder::add_npcs(const Frame& frame, const View& view, std::span<const DotShape> shapes,
+                               proto::Snapshot& snapshot) {
   const Area area = frame.on_map(view.area);
   describe(area, *snapshot.mutable_area());
-  if (std::optional<std::vector<proto::Dot>> dots = dots_in(frame, area, view)) {
+  if (std::optional<std::vector<proto::Dot>> dots = dots_in(frame, area, view, shapes)) {
     const proto::Corner corner{area.x << view.precision, area.y << view.precision};
     proto::encode_npcs(dots_, *dots, corner, *snapshot.mutable_npcs());
     dots_ = std::move(*dots);

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "net/snapshot/frame.hpp"
+#include "net/snapshot/shapes.hpp"
 #include "net/snapshot/view.hpp"
 #include "proto/codec.hpp"
 
@@ -18,12 +19,13 @@ namespace npcsim::net {
 class SnapshotBuilder {
  public:
   // Fills in all that a frame holds. The snapshot must then be sent, since the next one builds on it.
-  void build(const Frame& frame, const View& view, Micros now, proto::Snapshot& snapshot);
+  void build(const Frame& frame, const View& view, Micros now, proto::Snapshot& snapshot,
+             std::span<const DotShape> shapes = {});
   // Makes the next snapshot a keyframe.
   void forget() { *this = {}; }
 
  private:
-  void add_npcs(const Frame& frame, const View& view, proto::Snapshot& snapshot);
+  void add_npcs(const Frame& frame, const View& view, std::span<const DotShape> shapes, proto::Snapshot& snapshot);
   void add_cells(const Frame& frame, proto::Snapshot& snapshot);
   void add_minimap(const Frame& frame, const View& view, Micros now, proto::Snapshot& snapshot);
 

@@ -2,6 +2,7 @@
 #include "net/snapshot/view.hpp"
 
 #include <cmath>
+#include <utility>
 
 #include "core/error.hpp"
 #include "net/limits.hpp"
@@ -40,6 +41,15 @@ View read_view(const proto::View& asked) {
   view.max_emitted = std::min(asked.max_emitted(), kMaxEmitted);
   if (asked.has_inspect()) view.inspected = asked.inspect().npc();
   view.sight_radius = asked.inspect().sight_radius();
+  view.shapes = asked.shapes();
+  view.leaps = asked.leaps();
+  view.max_shown = std::min(asked.max_shown(), kMaxShown);
+  if (std::cmp_greater(asked.plots_size(), proto::kMaxPlots)) {
+    throw InputError("a view may have at most " + std::to_string(proto::kMaxPlots) + " plots");
+  }
+  for (const proto::Evaluate& plot : asked.plots()) {
+    view.plots.push_back({plot.expression(), plot.has_npc() ? plot.npc() : kNoNpc});
+  }
   return view;
 }
 

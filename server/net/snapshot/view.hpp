@@ -3,6 +3,8 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
+#include <vector>
 
 #include "net/snapshot/frame.hpp"
 
@@ -11,6 +13,13 @@ class View;
 }
 
 namespace npcsim::net {
+
+// An expression to be sampled over time.
+struct PlotKey {
+  std::string expression;
+  NpcId npc = kNoNpc;
+  friend auto operator<=>(const PlotKey&, const PlotKey&) = default;
+};
 
 struct View {
   Area area;
@@ -25,9 +34,13 @@ struct View {
   std::uint32_t max_emitted = 0;
   NpcId inspected = kNoNpc;
   std::uint32_t sight_radius = 0;
+  bool shapes = false;
+  bool leaps = false;
+  std::uint32_t max_shown = 0;
+  std::vector<PlotKey> plots;
 };
 
-// Numbers past a limit are brought within it. Throws InputError for a rate that is none.
+// Numbers past a limit are brought within it. Throws InputError for a rate that is none, or too many plots.
 View read_view(const proto::View& asked);
 
 }  // namespace npcsim::net

@@ -76,6 +76,7 @@ struct TickLog {
     remarks.clear();
     messages.clear();
     emissions.clear();
+    leaps.clear();
   }
 
   std::vector<TransitionRecord> transitions;
@@ -83,6 +84,7 @@ struct TickLog {
   std::vector<Remark> remarks;
   std::vector<Message> messages;
   std::vector<Emission> emissions;
+  std::vector<NpcId> leaps;
 };
 
 // Counts of which few change in any one tick.

@@ -73,6 +73,7 @@ void carry(Engine& engine) {
   const std::size_t listed = carried.size();
   for (Worker& worker : engine.workers) {
     carried.insert(carried.end(), worker.attached.begin(), worker.attached.end());
+    engine.log.leaps.insert(engine.log.leaps.end(), worker.attached.begin(), worker.attached.end());
     worker.attached.clear();
   }
   if (carried.empty()) return;

@@ -118,6 +118,7 @@ void apply_write(Engine& engine, const WorldWrite& write) {
       break;
     case WorldWrite::Kind::Teleport: {
       const Slot slot = engine.teleported.emplace_back(engine.npcs.slots.find(write.npc));
+      engine.log.leaps.push_back(write.npc);
       engine.npcs.x[slot] = unpack_point(write.bits).x;
       engine.npcs.y[slot] = unpack_point(write.bits).y;
       engine.workers[0].crossed.push_back(slot);
