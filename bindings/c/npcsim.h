@@ -44,7 +44,7 @@ enum {
   NPCSIM_ERROR_HANDLE = 3,   /* null, destroyed, or of another kind */
   NPCSIM_ERROR_BUFFER = 4,   /* too short; the count that is needed was written */
   NPCSIM_ERROR_BUSY = 5,     /* another call is using the world */
-  NPCSIM_ERROR_RUN = 6,      /* the scenario's code or a native function failed in a step */
+  NPCSIM_ERROR_RUN = 6,      /* the scenario's code or a native function failed as it ran */
   NPCSIM_ERROR_MEMORY = 7,
   NPCSIM_ERROR_INTERNAL = 8
 };
@@ -318,7 +318,8 @@ NPCSIM_API npcsim_status npcsim_world_read_terrain(npcsim_world* world, uint8_t*
 NPCSIM_API npcsim_status npcsim_world_spawn(npcsim_world* world, const char* state, const npcsim_point* place,
                                             npcsim_id* npc);
 NPCSIM_API npcsim_status npcsim_world_remove(npcsim_world* world, npcsim_id npc);
-/* Puts the NPC there, as `teleport` does. `facing` may be null, to leave it as it is. */
+/* Puts the NPC there, as `teleport` does. `facing` may be null, to leave it as it is; otherwise the machine needs one.
+ */
 NPCSIM_API npcsim_status npcsim_world_place(npcsim_world* world, npcsim_id npc, const npcsim_point* place,
                                             const double* facing);
 /* While `controlled` is not 0, the NPC's own calls to move do nothing. Either change stops it. */
@@ -345,7 +346,7 @@ NPCSIM_API npcsim_status npcsim_world_reload(npcsim_world* world, npcsim_scenari
 
 /* ---- Saves ---- */
 
-/* All that is needed to go on, with the seed and the waiting commands, but without the scenario's files.
+/* All that is needed to go on, with the seed and the waiting commands. It holds the scenario's files too.
  * The bytes last until the world advances or is saved again. */
 NPCSIM_API npcsim_status npcsim_world_save(npcsim_world* world, const void** bytes, size_t* size);
 /* A new world that continues a save. If the scenario was edited since, the save is carried over as by a reload.

@@ -11,6 +11,7 @@
 #include "core/value.hpp"
 #include "fsm/machine.hpp"
 #include "program/program.hpp"
+#include "save/rules.hpp"
 
 namespace npcsim {
 
@@ -20,7 +21,7 @@ struct Machine::Parts {
 };
 
 struct Scenario::Parts {
-  std::shared_ptr<const program::Program> program;
+  save::CompiledRules rules;
 };
 
 namespace api {
@@ -30,6 +31,8 @@ template <class Body>
 decltype(auto) reporting_errors(const Body& body) {
   try {
     return body();
+  } catch (const RunError& failure) {
+    throw CodeError(failure.what());
   } catch (const InputError& failure) {
     throw Error(failure.what());
   } catch (const std::system_error& failure) {

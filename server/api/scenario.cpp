@@ -3,11 +3,12 @@
 
 #include <algorithm>
 #include <npcsim/scenario.hpp>
-#include <set>
 
 #include "boundary.hpp"
 #include "core/text.hpp"
+#include "load/grid_map.hpp"
 #include "load/loader.hpp"
+#include "os/paths.hpp"
 #include "sim/extension.hpp"
 #include "sim/npc/actor.hpp"
 
@@ -63,26 +64,47 @@ load::Natives natives_of(const std::map<std::string, NativeFunction>& functions)
   return natives;
 }
 
-void refuse_shared_names(const std::vector<fsm::Machine>& machines) {
-  std::set<std::string_view> names;
-  for (const fsm::Machine& machine : machines) {
-    if (!names.insert(machine.name()).second)
-      throw Error(fmt::format("the machine '{}' is defined twice", machine.name()));
+load::FileSource source_of(const FileReader& reader) {
+  if (!reader) return {};
+  return [&reader](const std::string& path) {
+    try {
+      return reader(path);
+    } catch (const std::exception& failure) {
+      throw InputError(fmt::format("the host's reader failed on '{}': {}", path, failure.what()));
+    } catch (...) {
+      throw InputError(fmt::format("the host's reader threw an exception on '{}'", path));
+    }
+  };
+}
+
+// With the files that come from the options themselves.
+load::Bundle start_bundle(const std::string& path, std::optional<std::string_view> text, const LoadOptions& options) {
+  load::Bundle bundle{{.scenario = path,
+                       .settings = {options.params.begin(), options.params.end()},
+                       .map = options.map,
+                       .walls = options.walls,
+                       .level = options.level,
+                       .rules = options.rules}};
+  if (text) bundle.files.emplace(os::with_slashes(path), *text);
+  if (const std::optional<Grid>& grid = options.grid) {
+    if (options.map) throw Error("give a map's file or a grid, not both");
+    bundle.request.map = load::kGridPath;
+    bundle.files.emplace(load::kGridPath, load::write_grid_map(grid->width, grid->height, grid->cells, grid->terrains));
   }
+  return bundle;
 }
 
 }  // namespace
 
 Scenario::Scenario(const std::string& path, std::optional<std::string_view> text, const LoadOptions& options) {
-  const load::Request request{path, {options.params.begin(), options.params.end()}, options.map};
   load::Natives natives = natives_of(options.functions);
-  for (const Machine& machine : options.machines) natives.machines.push_back(machine.parts_->machine);
+  for (const Machine& made : options.machines)
+    natives.machines.push_back({made.parts_->machine, made.parts_->settings});
   api::reporting_errors([&] {
-    load::Loaded loaded = text ? load::load_text(*text, request, natives) : load::load_request(request, natives);
-    refuse_shared_names(loaded.scenario.machines);
-    std::ranges::transform(options.machines, loaded.scenario.settings.end() - std::ssize(options.machines),
-                           [](const Machine& machine) { return machine.parts_->settings; });
-    parts_ = std::make_shared<const Parts>(Parts{program::compile(std::move(loaded.scenario))});
+    load::Loaded loaded = load::load_rest(start_bundle(path, text, options), natives, source_of(options.read_file));
+    auto program = program::compile(std::move(loaded.scenario));
+    const save::Rules rules{save::share(std::move(loaded.bundle), nullptr, std::move(natives))};
+    parts_ = std::make_shared<const Parts>(Parts{{rules, std::move(program)}});
   });
 }
 
@@ -92,32 +114,36 @@ Scenario Scenario::load(const std::string& name_or_path, const LoadOptions& opti
 
 Scenario Scenario::parse(std::string_view text, const LoadOptions& options) { return {"scenario.toml", text, options}; }
 
+Scenario Scenario::parse_as(const std::string& path, std::string_view text, const LoadOptions& options) {
+  return {path, text, options};
+}
+
 std::chrono::microseconds Scenario::tick_length() const {
-  return std::chrono::microseconds(parts_->program->tick_length);
+  return std::chrono::microseconds(parts_->rules.program->tick_length);
 }
 
 StateId Scenario::state(std::string_view name) const {
-  const lang::Symbols& symbols = parts_->program->symbols;
+  const lang::Symbols& symbols = parts_->rules.program->symbols;
   if (const std::optional<StateId> found = symbols.table.find_state(name)) return *found;
   throw Error(symbols.unknown_selector(name, {}));
 }
 
 const std::string& Scenario::state_name(StateId state) const {
-  return api::row_of(parts_->program->table(), state).full_name;
+  return api::row_of(parts_->rules.program->table(), state).full_name;
 }
 
 bool Scenario::holds(StateId outer, StateId inner) const {
-  return inner >= outer && inner < api::row_of(parts_->program->table(), outer).end;
+  return inner >= outer && inner < api::row_of(parts_->rules.program->table(), outer).end;
 }
 
 std::vector<std::string> Scenario::enum_values(std::string_view name) const {
-  const auto& enums = parts_->program->symbols.enums;
+  const auto& enums = parts_->rules.program->symbols.enums;
   if (const std::optional<std::uint32_t> number = enums.find(name)) return enums[*number].values;
   throw Error(fmt::format("no enum is called '{}'{}", name, suggestion(name, enums.names())));
 }
 
 std::vector<std::string> Scenario::warnings() const {
-  std::vector<Diagnostic> found = parts_->program->scenario.warnings;
+  std::vector<Diagnostic> found = parts_->rules.program->scenario.warnings;
   sort_diagnostics(found);
   std::vector<std::string> lines(found.size());
   std::ranges::transform(found, lines.begin(), [](const Diagnostic& warning) {

@@ -8,11 +8,16 @@
 #include "lang/arithmetic.hpp"
 #include "lang/builtins.hpp"
 #include "lang/checker.hpp"
+#include "lang/entry_call.hpp"
 
 namespace npcsim::lang {
 
 Node Checker::call(const Syntax& syntax) {
-  if (const auto function = symbols_.externals.find(syntax.word)) return external_call(syntax, *function);
+  const bool starts_entry = !context_.entry.empty() && syntax.offset < code_.source.text.size();
+  if (starts_entry && syntax.word == kArgumentFunctionName) return external_call(syntax, kArgumentFunction);
+  if (starts_entry && syntax.word == kResultFunctionName) return external_call(syntax, kResultFunction);
+  if (const auto function = symbols_.externals.find(syntax.word); function && syntax.word != context_.entry)
+    return external_call(syntax, *function);
   if (const auto function = symbols_.functions.find(syntax.word))
     return inline_call(syntax, symbols_.functions[*function]);
   if (context_.broken.contains(syntax.word) && find_builtin(syntax.word) == nullptr) throw AlreadyReported{};

@@ -30,6 +30,7 @@ struct Context {
   Mode mode = Mode::Constant;
   std::optional<StateId> subject;                 // what the NPC that runs the code is in, if one does
   const NamedList<Symbol>* properties = nullptr;  // of a map's object, which hide the params
+  std::string_view entry = {};                    // of [functions], while an EntryCall of it is compiled
 };
 
 // What an expression must give; by default anything.

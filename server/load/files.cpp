@@ -28,9 +28,21 @@ std::string builtin_bytes(const std::string& path) {
                                suggestion(name, builtins)));
 }
 
+// A pack has no links, so ".." can be resolved. A start such as "res://" stays as it is.
+std::string bytes_from_host(const FileSource& source, const std::string& path) {
+  const std::size_t scheme = path.find("://");
+  const std::size_t start = scheme == std::string::npos ? 0 : scheme + 3;
+  std::string rest = path.substr(start);
+  std::ranges::replace(rest, '\\', '/');
+  const std::string wanted = path.substr(0, start) + plain_path(rest);
+  if (std::optional<std::string> bytes = source(wanted)) return *std::move(bytes);
+  throw InputError(fmt::format("'{}' is not among the host's files", wanted));
+}
+
 }  // namespace
 
-Files::Files(std::map<std::string, std::string>& bundle, Reach reach) : bundle_(bundle), reach_(reach) {}
+Files::Files(std::map<std::string, std::string>& bundle, Reach reach, FileSource source)
+    : bundle_(bundle), reach_(reach), source_(std::move(source)) {}
 
 std::shared_ptr<const SourceFile> Files::read(const std::string& path, const Location& named_at,
                                               std::size_t max_bytes) {
@@ -63,6 +75,7 @@ const std::string& Files::peek(const std::string& path, std::size_t max_bytes) {
 std::string Files::fetch(const std::string& path, std::size_t max_bytes) {
   if (reach_ == Reach::BundleOnly) throw InputError(fmt::format("'{}' is not among the scenario's saved files", path));
   if (path.starts_with(kBuiltinFolder)) return builtin_bytes(path);
+  if (source_) return bytes_from_host(source_, path);
   disk_paths_.push_back(path);
   return os::read_bytes(path, std::min(max_bytes, kMaxTotalBytes - std::min(total_bytes_, kMaxTotalBytes)));
 }
@@ -93,6 +106,7 @@ std::string Files::find_scenario(std::string name) const {
 
   const std::vector<std::string> builtins = builtin_names();
   if (std::find(builtins.begin(), builtins.end(), name) != builtins.end()) return as_builtin;
+  if (source_) return extension_of(name).empty() ? in_folder : name;
   std::error_code ignored;
   if (std::filesystem::is_directory(os::to_system_path(name), ignored)) return in_folder;
   const bool looks_like_file = name.find_first_of("./") != std::string::npos;

@@ -1,4 +1,5 @@
-// Where a scenario's files come from: the disk, the built-ins or a bundle. Whatever is read ends up in the bundle.
+// Where a scenario's files come from: the disk or the host, the built-ins or a bundle. Whatever is read ends up in the
+// bundle.
 #pragma once
 
 #include <cstddef>
@@ -10,6 +11,7 @@
 #include <vector>
 
 #include "core/source.hpp"
+#include "load/loader.hpp"
 #include "load/text_file.hpp"
 
 namespace npcsim::load {
@@ -24,8 +26,8 @@ class Files {
 
   enum class Reach : std::uint8_t { BundleOnly, Disk };
 
-  // `bundle` is looked in first, and must outlive this.
-  Files(std::map<std::string, std::string>& bundle, Reach reach);
+  // `bundle` is looked in first, and must outlive this. A `source` takes the place of the disk.
+  Files(std::map<std::string, std::string>& bundle, Reach reach, FileSource source = {});
 
   // Throws InputError, at `named_at` if the file cannot be read.
   std::shared_ptr<const SourceFile> read(const std::string& path, const Location& named_at,
@@ -48,6 +50,7 @@ class Files {
 
   std::map<std::string, std::string>& bundle_;
   Reach reach_;
+  FileSource source_;
   std::vector<std::string> disk_paths_;
   std::vector<std::string> paths_read_;
   std::size_t total_bytes_ = 0;

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <set>
+
 #include "load/files.hpp"
 #include "load/scenario_reader.hpp"
 #include "load/toml_value.hpp"
@@ -9,14 +11,27 @@
 namespace npcsim::load {
 namespace {
 
-Attempt load_from(Bundle bundle, Files::Reach reach, const Natives& natives, MapMemory* memory = nullptr) {
+// The host program's machines are the last.
+void settle_native_machines(const Natives& natives, program::Scenario& scenario) {
+  std::set<std::string_view> names;
+  for (const fsm::Machine& machine : scenario.machines) {
+    if (!names.insert(machine.name()).second)
+      throw InputError(fmt::format("the machine '{}' is defined twice", machine.name()));
+  }
+  auto settings = scenario.settings.end() - std::ssize(natives.machines);
+  for (const NativeMachine& made : natives.machines) *settings++ = made.settings;
+}
+
+Attempt load_from(Bundle bundle, Files::Reach reach, const Natives& natives, MapMemory* memory = nullptr,
+                  const FileSource& source = {}) {
   Attempt result{.loaded = {.bundle = std::move(bundle)}};
   const Request& request = result.loaded.bundle.request;
   program::Scenario& scenario = result.loaded.scenario;
   scenario.functions = natives.names;
   scenario.make_extension = natives.make_extension;
-  scenario.machines = natives.machines;
-  Files files(result.loaded.bundle.files, reach);
+  scenario.native_count = static_cast<std::uint32_t>(natives.names.size());
+  for (const NativeMachine& made : natives.machines) scenario.machines.push_back(made.machine);
+  Files files(result.loaded.bundle.files, reach, source);
   try {
     Diagnostics errors;
     attempt(errors, [&] {
@@ -24,6 +39,7 @@ Attempt load_from(Bundle bundle, Files::Reach reach, const Natives& natives, Map
       result.can_compile = read_scenario(file, request, files, scenario, errors, memory);
     });
     errors.throw_if_any();
+    if (!natives.machines.empty()) settle_native_machines(natives, scenario);
   } catch (const InputError& failure) {
     result.errors = failure.diagnostics();
   }
@@ -53,6 +69,10 @@ Loaded load_bundle(Bundle bundle, const Natives& natives, MapMemory* memory) {
 
 Loaded load_text(std::string_view text, const Request& request, const Natives& natives) {
   return loaded_or_throw(load_from({request, {{request.scenario, std::string(text)}}}, Files::Reach::Disk, natives));
+}
+
+Loaded load_rest(Bundle start, const Natives& natives, const FileSource& source) {
+  return loaded_or_throw(load_from(std::move(start), Files::Reach::Disk, natives, nullptr, source));
 }
 
 program::Scenario with_settings(program::Scenario scenario, const Settings& settings) {

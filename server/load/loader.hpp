@@ -1,6 +1,7 @@
 // Files in, a Scenario out. Code stays text here: `program::compile` checks it.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -36,24 +37,34 @@ struct Bundle {
   friend bool operator==(const Bundle&, const Bundle&) = default;
 };
 
-// Functions of the host program. They come first in `Scenario::functions`, in this order.
-struct Natives {
-  std::vector<std::string> names;
-  program::ExtensionFactory make_extension;
-  std::vector<fsm::Machine> machines;  // made by the host program; they come after the files' own
+struct NativeMachine {
+  fsm::Machine machine;
+  program::MachineSettings settings;
 };
+
+// What the host program adds to a scenario.
+struct Natives {
+  std::vector<std::string> names;  // of its functions, which come first in `Scenario::functions`
+  program::ExtensionFactory make_extension;
+  std::vector<NativeMachine> machines;  // they come after the files' own
+};
+
+// Gives a file's bytes, or nothing if there is no such file.
+using FileSource = std::function<std::optional<std::string>(const std::string& path)>;
 
 struct Loaded {
   Bundle bundle;
   program::Scenario scenario;
 };
 
-// These three throw an InputError that holds every error found.
+// These four throw an InputError that holds every error found.
 Loaded load_request(const Request& request, const Natives& natives = {});
 // Never touches the disk.
 Loaded load_bundle(Bundle bundle, const Natives& natives = {}, MapMemory* memory = nullptr);
 // `text` stands in for the file `request.scenario`; the files that it names are read from the disk.
 Loaded load_text(std::string_view text, const Request& request = {"scenario.toml"}, const Natives& natives = {});
+// The files that `start` lacks come from `source`, or without one from the disk.
+Loaded load_rest(Bundle start, const Natives& natives, const FileSource& source);
 
 struct Attempt {
   Loaded loaded;                        // with errors, as much as could be read

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/error.hpp"
+#include "load/grid_map.hpp"
 #include "load/ldtk/ldtk_map.hpp"
 #include "load/png_map.hpp"
 #include "load/text_map.hpp"
@@ -44,6 +45,10 @@ void refuse_layers(const MapChoice& choice) {
 
 MapDraft draft_map(Files& files, const MapChoice& choice) {
   const std::string& bytes = files.read_bytes(choice.path, choice.named_at, kMaxMapBytes);
+  if (choice.path == kGridPath) {
+    refuse_layers(choice);
+    return read_grid_map(bytes, choice);
+  }
   if (is_png(bytes)) {
     refuse_layers(choice);
     return read_png_map(bytes, choice);

@@ -27,6 +27,7 @@ struct HostOptions {
   Log log;
   // Sees the first tick and each one stepped to, but none that a seek passes.
   std::function<void(const sim::World&)> observe = [](const sim::World&) {};
+  bool is_guest = false;  // of a game, which runs the ticks
 };
 
 }  // namespace npcsim::net

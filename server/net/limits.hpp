@@ -31,6 +31,8 @@ inline constexpr std::uint64_t kMaxDrawingSteps = 500'000;
 inline constexpr std::size_t kMaxBroadcastEvents = 4'000'000;
 
 inline constexpr std::size_t kMaxWaitingNotices = 100;  // for one client; one more drops the oldest
+inline constexpr std::size_t kMaxEventBacklogBytes = std::size_t{64} << 20;  // past it, a subscriber misses ticks
+inline constexpr std::size_t kMaxLargeReplyBytes = std::size_t{250} << 20;   // columns or a save, in either direction
 inline constexpr std::size_t kMaxBreakpoints = 256;
 inline constexpr std::uint32_t kMaxListedNpcs = 1'000'000;  // in one snapshot or selection
 inline constexpr std::uint32_t kMaxSightRadius = 64;

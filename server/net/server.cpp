@@ -1,39 +1,13 @@
 // Joins the transport to the host, under the real clock.
 #include "net/server.hpp"
 
-#include <condition_variable>
-#include <mutex>
-
 #include "net/host/host.hpp"
 #include "net/host/watcher.hpp"
 #include "net/link/clock.hpp"
+#include "net/link/mailbox.hpp"
 #include "net/link/transport.hpp"
 
 namespace npcsim::net {
-
-// Orders on their way to the simulation thread. The limits on each session bound it.
-class Mailbox {
- public:
-  void put(Order order) {
-    {
-      const std::lock_guard lock(mutex_);
-      orders_.push_back(std::move(order));
-    }
-    filled_.notify_one();
-  }
-
-  // Waits for the first, but not past `deadline`.
-  std::vector<Order> take_all(Micros deadline) {
-    std::unique_lock lock(mutex_);
-    if (deadline > real_time()) filled_.wait_until(lock, to_time_point(deadline), [this] { return !orders_.empty(); });
-    return std::exchange(orders_, {});
-  }
-
- private:
-  std::mutex mutex_;
-  std::condition_variable filled_;
-  std::vector<Order> orders_;
-};
 
 Server::Server(const proto::Address& address, Access access, std::string name, Log log)
     : mailbox_(std::make_unique<Mailbox>()) {

@@ -88,6 +88,19 @@ void Builder::check_inherited_vars() {
   }
 }
 
+// Before the optional columns, since an entry may use a field.
+void Builder::compile_script_calls() {
+  for (std::uint32_t number = 0; number < symbols_.functions.size(); ++number) {
+    const lang::UserFunction& entry = symbols_.functions[number];
+    if (!entry.is_sound || symbols_.externals.find(entry.name) || !scripts_mention(scenario_, entry.name)) continue;
+    std::vector<lang::EntryCall>& calls = program_.script_calls[number];
+    for (std::size_t machine = 0; machine < scenario_.machines.size(); ++machine) {
+      calls.push_back(lang::compile_entry_call(context(lang::Mode::Act, symbols_.table.root(machine)), entry));
+    }
+    calls.push_back(lang::compile_entry_call(context(lang::Mode::Observe), entry));
+  }
+}
+
 void Builder::add_optional_columns(std::size_t machine) {
   MachineCode& code = program_.machines[machine];
   const auto add = [&](std::string name, Type type, std::int64_t fallback, ColumnRole role) {

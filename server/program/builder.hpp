@@ -30,6 +30,7 @@ class Builder {
   // build_columns.cpp
   void define_vars(std::size_t machine);
   void check_inherited_vars();
+  void compile_script_calls();
   void add_optional_columns(std::size_t machine);
   void find_presets_columns();
   bool sets_field(std::size_t machine, std::uint32_t row) const;

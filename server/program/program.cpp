@@ -100,6 +100,7 @@ void Builder::build() {
   for (const Input& input : scenario_.inputs) compile_input(input);
   for (const Expect& expect : scenario_.expects) compile_expectation(expect);
   for (const Definition& metric : scenario_.metrics) compile_metric(metric);
+  compile_script_calls();
   for (std::size_t machine = 0; machine < scenario_.machines.size(); ++machine) add_optional_columns(machine);
   find_presets_columns();
   std::ranges::stable_sort(program_.inputs, {}, &InputRule::tick);
@@ -129,6 +130,12 @@ lang::Code compile_question(const Program& program, const SourceText& text, std:
 lang::Selector compile_selector(const Program& program, const SourceText& text) {
   return compile_late(program, lang::Mode::Observe, {}, [&](const lang::Context& context) {
     return lang::compile_selector(context, text).value_or(lang::Selector{});
+  });
+}
+
+lang::EntryCall compile_stand_in(const Program& program, std::uint32_t entry, std::optional<StateId> subjects) {
+  return compile_late(program, lang::Mode::Observe, subjects, [&](const lang::Context& context) {
+    return lang::compile_entry_call(context, program.symbols.functions[entry]);
   });
 }
 

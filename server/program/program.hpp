@@ -3,12 +3,14 @@
 
 #include <array>
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "lang/code.hpp"
+#include "lang/entry_call.hpp"
 #include "lang/symbols.hpp"
 #include "nav/terrain_cells.hpp"
 #include "program/scenario.hpp"
@@ -151,6 +153,8 @@ struct Program {
   std::vector<InputRule> inputs;  // by tick, then as written
   std::vector<Expectation> expectations;
   std::vector<Metric> metrics;
+  // For each entry of [functions] that a script names: a call by each machine, and then one by no NPC.
+  std::map<std::uint32_t, std::vector<lang::EntryCall>> script_calls;
 
   // Whether any machine has that row of lang::kStoredFields.
   bool has_field(std::uint32_t row) const;
@@ -181,6 +185,8 @@ std::shared_ptr<const Program> compile(Scenario scenario);
 lang::Code compile_condition(const Program& program, const SourceText& text, std::optional<StateId> subjects = {});
 lang::Code compile_question(const Program& program, const SourceText& text, std::optional<StateId> subjects = {});
 lang::Selector compile_selector(const Program& program, const SourceText& text);
+// An entry of [functions] by its number, even if a native function replaces it. It throws nothing.
+lang::EntryCall compile_stand_in(const Program& program, std::uint32_t entry, std::optional<StateId> subjects);
 // "5", "300ms", "cell(3, 4)", "sight * 2".
 Value evaluate_constant(const Program& program, const SourceText& text);
 

@@ -109,6 +109,7 @@ struct Scenario {
 
   // Lua and native functions, by number. Code blocks call them by name; one without a name is a state's alone.
   std::vector<std::string> functions;
+  std::uint32_t native_count = 0;  // these come first
   ExtensionFactory make_extension;
   bool has_scripts = false;  // a script may read any variable of any NPC
   std::vector<std::shared_ptr<const SourceFile>> script_files;

@@ -10,7 +10,7 @@ class Value;
 
 namespace npcsim::replay {
 
-void encode(Value value, proto::Value& message);
+void encode(const Value& value, proto::Value& message);
 void encode(const sim::Command& command, proto::Command& message);
 
 // These throw InputError for a number out of range, a missing part, an expression and a SetParam.

@@ -38,7 +38,8 @@ bool worth_listing(const Timeline& a, const Timeline& b, const RecordingPair& re
     const auto inputs = recording->inputs().find(a.tick());
     return inputs != recording->inputs().end() && !inputs->second.rule_changes.empty();
   };
-  return a.tick() == 0 || std::ranges::any_of(recordings, changes_rules) || a.world().hash() != b.world().hash();
+  return a.tick() == std::max(a.first_tick(), b.first_tick()) || std::ranges::any_of(recordings, changes_rules) ||
+         a.world().hash() != b.world().hash();
 }
 
 }  // namespace
@@ -48,6 +49,13 @@ Comparison compare(const RecordingPair& recordings, unsigned threads, FunctionRe
   Timeline a(recordings[0], 0, options);
   Timeline b(recordings[1], 0, options);
   const Tick last = std::min(a.last_tick(), b.last_tick());
+  const Tick first = std::max(a.tick(), b.tick());
+  if (first > last) {
+    throw InputError(fmt::format(
+        "the recordings have no tick in common: one ends at tick {}, and the other begins at {}", last, first));
+  }
+  a.seek(first);
+  b.seek(first);
   std::optional<Difference> in_fields;
   std::optional<Difference> in_hashes;
   while (true) {

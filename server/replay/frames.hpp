@@ -5,27 +5,24 @@
 
 #include <cstdint>
 #include <optional>
-#include <stdexcept>
 #include <string>
 #include <string_view>
 
 #include "os/file.hpp"
+#include "save/packing.hpp"
 
 namespace npcsim::replay {
 
 inline constexpr std::string_view kMagic = "\x89NPCREC\n";
 inline constexpr std::size_t kPreambleBytes = 16;
 inline constexpr std::size_t kFrameHeaderBytes = 14;
-inline constexpr std::size_t kMaxMessageBytes = std::size_t{1} << 30;
 inline constexpr std::uint32_t kMaxTicksInFrame = 64;
 
 // Readers pass over kinds that they do not know.
 enum class FrameKind : std::uint8_t { Start = 1, Ticks = 2, Checkpoint = 3, End = 4 };
 
-// What is wrong with one frame. Whoever catches it knows where the frame is.
-struct Damage : std::runtime_error {
-  using std::runtime_error::runtime_error;
-};
+using save::Damage;
+using save::kMaxMessageBytes;
 
 struct StoredFrame {
   FrameKind kind = FrameKind::Start;
@@ -33,7 +30,8 @@ struct StoredFrame {
   std::string payload;
 
   std::uint64_t size() const { return kFrameHeaderBytes + payload.size(); }
-  // Throws Damage.
+  // These throw Damage.
+  std::string message_bytes() const;
   void parse(google::protobuf::MessageLite& message) const;
 };
 
@@ -43,6 +41,8 @@ void check_preamble(const os::File& file);
 
 // Throws os::WriteError if the message is too large.
 std::string make_frame(FrameKind kind, const google::protobuf::MessageLite& message);
+// The same for an encoded message that is within the limit.
+std::string make_frame(FrameKind kind, std::string payload);
 // Nothing if the file ends before the frame does. Throws Damage.
 std::optional<StoredFrame> read_frame(const os::File& file, std::uint64_t offset);
 

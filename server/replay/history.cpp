@@ -31,8 +31,12 @@ std::size_t bytes_of(const TickInputs& inputs) {
 
 }  // namespace
 
-History::History(std::size_t budget_bytes, std::map<Tick, TickInputs> inputs, Tick last_tick)
-    : budget_bytes_(budget_bytes), last_tick_(last_tick), recorded_until_(last_tick), inputs_(std::move(inputs)) {}
+History::History(std::size_t budget_bytes, std::map<Tick, TickInputs> inputs, Tick first_tick, Tick last_tick)
+    : budget_bytes_(budget_bytes),
+      first_tick_(first_tick),
+      last_tick_(last_tick),
+      recorded_until_(last_tick),
+      inputs_(std::move(inputs)) {}
 
 const TickInputs& History::inputs(Tick tick) const {
   static const TickInputs none;
@@ -52,7 +56,8 @@ void History::visit(const sim::World& world, const Rules& rules) {
     used_bytes_ += live_input_bytes(tick - 1, tick);
     if (budget_bytes_ == 0) forget_before(tick);
   }
-  if (budget_bytes_ > 0 && tick % kTicksBetweenSaves == 0 && !checkpoints_.contains(tick)) add_checkpoint(world, rules);
+  const bool is_due = tick % kTicksBetweenSaves == 0 || tick == first_tick_;
+  if (budget_bytes_ > 0 && is_due && !checkpoints_.contains(tick)) add_checkpoint(world, rules);
 }
 
 void History::cut(Tick tick) {

@@ -20,10 +20,11 @@ class History {
     std::size_t bytes = 0;
   };
 
-  // A live run, at tick 0.
-  explicit History(std::size_t budget_bytes) : budget_bytes_(budget_bytes) {}
+  // A live run, which begins at that tick.
+  explicit History(std::size_t budget_bytes, Tick tick = 0)
+      : budget_bytes_(budget_bytes), first_tick_(tick), last_tick_(tick) {}
   // A recording's ticks, which its file keeps in reach.
-  History(std::size_t budget_bytes, std::map<Tick, TickInputs> inputs, Tick last_tick);
+  History(std::size_t budget_bytes, std::map<Tick, TickInputs> inputs, Tick first_tick, Tick last_tick);
 
   Tick first_tick() const { return first_tick_; }
   Tick last_tick() const { return last_tick_; }

@@ -1,13 +1,14 @@
 // Encodes and decodes rules and inputs.
 #include "replay/input_codec.hpp"
 
+#include <algorithm>
+
 #include "replay/command_codec.hpp"
+#include "save/bundle_codec.hpp"
+#include "save/command_codec.hpp"
 
 namespace npcsim::replay {
 namespace {
-
-// Smaller files are written again, which keeps most recordings in format 1.
-constexpr std::size_t kLargeFileBytes = 65'536;
 
 using StoredPairs = google::protobuf::RepeatedPtrField<stored::Pair>;
 
@@ -25,48 +26,23 @@ load::Settings decode_settings(const StoredPairs& field) {
   return settings;
 }
 
-void encode_bundle(const SharedBundle& bundle, const SharedBundle* earlier, stored::Bundle& message) {
-  message.set_scenario(bundle.request.scenario);
-  encode_pairs(bundle.request.settings, *message.mutable_settings());
-  if (bundle.request.map) message.set_map(*bundle.request.map);
-  if (bundle.request.layer) message.set_layer(*bundle.request.layer);
-  for (const std::string& name : bundle.request.walls) message.add_walls(name);
-  message.set_name(bundle.request.name);
-  if (bundle.request.level) message.set_level(*bundle.request.level);
-  if (bundle.request.rules) message.set_rules(*bundle.request.rules);
-  for (const auto& [path, content] : bundle.files) {
-    if (earlier != nullptr && content->size() >= kLargeFileBytes && earlier->files.contains(path) &&
-        earlier->files.at(path) == content) {
-      message.add_unchanged_files(path);
-    } else {
-      stored::Pair& file = *message.add_files();
-      file.set_name(path);
-      file.set_value(*content);
-    }
-  }
+void encode_answer(const NativeAnswer& answer, stored::Answer& message) {
+  message.set_call(answer.call);
+  message.set_value(save::encode_value(answer.value));
+  if (answer.error) message.set_error(*answer.error);
 }
 
-SharedBundle decode_bundle(const stored::Bundle& message, const SharedBundle* earlier) {
-  SharedBundle bundle{.request = {message.scenario(), decode_settings(message.settings())}};
-  if (message.has_map()) bundle.request.map = message.map();
-  if (message.has_layer()) bundle.request.layer = message.layer();
-  bundle.request.walls.assign(message.walls().begin(), message.walls().end());
-  bundle.request.name = message.name();
-  if (message.has_level()) bundle.request.level = message.level();
-  if (message.has_rules()) bundle.request.rules = message.rules();
-  for (const stored::Pair& file : message.files()) bundle.add(file.name(), file.value(), earlier);
-  for (const std::string& path : message.unchanged_files()) {
-    if (earlier == nullptr || !earlier->files.contains(path)) throw InputError("it refers to a file that it lacks");
-    bundle.files.emplace(path, earlier->files.at(path));
-  }
-  return bundle;
+NativeAnswer decode_answer(const stored::Answer& message) {
+  return {message.call(), save::decode_value(message.value()),
+          message.has_error() ? std::optional(message.error()) : std::nullopt};
 }
 
 }  // namespace
 
 void encode(const Rules& rules, const Rules& before, stored::Rules& message, Unchanged unchanged) {
   const SharedBundle* earlier = unchanged == Unchanged::LeftOut ? before.bundle.get() : nullptr;
-  if (rules.bundle != before.bundle) encode_bundle(*rules.bundle, earlier, *message.mutable_bundle());
+  if (rules.bundle != before.bundle)
+    message.mutable_bundle()->ParseFromString(save::encode_bundle(*rules.bundle, earlier));
   encode_pairs(rules.params, *message.mutable_params());
 }
 
@@ -79,12 +55,14 @@ void encode(Tick tick, const TickInputs& inputs, const Rules& before, stored::Ti
     last = &rules;
   }
   for (const sim::Command& command : inputs.commands) encode(command, *message.add_commands());
+  for (const NativeAnswer& answer : inputs.answers) encode_answer(answer, *message.add_answers());
 }
 
 Rules decode(const stored::Rules& message, const Rules& before) {
   Rules rules{before.bundle, decode_settings(message.params())};
   if (message.has_bundle()) {
-    rules.bundle = std::make_shared<const SharedBundle>(decode_bundle(message.bundle(), before.bundle.get()));
+    rules.bundle = std::make_shared<const SharedBundle>(
+        save::decode_bundle(message.bundle().SerializeAsString(), before.bundle.get()));
   }
   if (!rules.bundle) throw InputError("it holds no scenario");
   return rules;
@@ -96,6 +74,9 @@ TickInputs decode(const stored::TickInputs& message, const Rules& before) {
     inputs.rule_changes.push_back(decode(rules, inputs.rule_changes.empty() ? before : inputs.rule_changes.back()));
   }
   for (const proto::Command& command : message.commands()) inputs.commands.push_back(decode(command));
+  for (const stored::Answer& answer : message.answers()) inputs.answers.push_back(decode_answer(answer));
+  if (!std::ranges::is_sorted(inputs.answers, {}, &NativeAnswer::call))
+    throw InputError("its answers are out of order");
   return inputs;
 }
 

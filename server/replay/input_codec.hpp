@@ -15,7 +15,7 @@ enum class Unchanged : std::uint8_t { Repeated, LeftOut };
 void encode(const Rules& rules, const Rules& before, stored::Rules& message, Unchanged unchanged = Unchanged::Repeated);
 void encode(Tick tick, const TickInputs& inputs, const Rules& before, stored::TickInputs& message, Unchanged unchanged);
 
-// These throw InputError.
+// These throw InputError or Damage.
 Rules decode(const stored::Rules& message, const Rules& before);
 TickInputs decode(const stored::TickInputs& message, const Rules& before);
 

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "replay/state_codec.hpp"
+#include "save/state_codec.hpp"
 
 namespace npcsim::replay {
 namespace {
@@ -35,16 +35,18 @@ void drop_ticks_after(Tick tick, stored::Ticks& ticks) {
 
 }  // namespace
 
-Recorder::Recorder(const std::string& path, const Rules& rules, const sim::World& world, Tick hash_every)
+Recorder::Recorder(const std::string& path, const Rules& rules, const sim::World& world, Tick hash_every, Origin origin)
     : file_(path, os::File::Mode::Write), hash_every_(hash_every) {
   stored::Start start;
   start.set_release(NPCSIM_RELEASE);
   start.set_seed(world.seed());
   encode(rules, {}, *start.mutable_rules());
   start.set_hash(world.hash());
-  append(preamble(kRecordingFormat) + make_frame(FrameKind::Start, start));
-  open_.set_first(1);
-  if (!is_crowd(world)) add_checkpoint(world);
+  start.set_halts_failing_npcs(world.options().halts_failing_npcs);
+  if (origin == Origin::Checkpoint) start.set_tick(world.tick());
+  append(preamble(start.has_tick() ? kNewestRecordingFormat : kRecordingFormat) + make_frame(FrameKind::Start, start));
+  open_.set_first(world.tick() + 1);
+  if (!is_crowd(world) || start.has_tick()) add_checkpoint(world);
 }
 
 Recorder::Recorder(const std::string& path, const Recording& source, Tick hash_every)
@@ -132,7 +134,9 @@ void Recorder::finish(const std::string& error, const TickInputs& inputs, const 
 void Recorder::add_inputs(Tick tick, const TickInputs& inputs, const Rules& before, stored::TickInputs& message) {
   encode(tick, inputs, before, message, file_.is_regular() ? Unchanged::LeftOut : Unchanged::Repeated);
   const auto leaves_out = [](const stored::Rules& rules) { return rules.bundle().unchanged_files_size() > 0; };
-  if (std::ranges::any_of(message.rule_changes(), leaves_out)) file_.overwrite(0, preamble(kNewestRecordingFormat));
+  const bool places = file_.is_regular() && std::ranges::any_of(message.commands(), &proto::Command::has_place);
+  if (places || std::ranges::any_of(message.rule_changes(), leaves_out))
+    file_.overwrite(0, preamble(kNewestRecordingFormat));
 }
 
 void Recorder::append(std::string_view bytes) {
@@ -149,12 +153,11 @@ void Recorder::seal_ticks() {
 }
 
 void Recorder::add_checkpoint(const sim::World& world) {
-  stored::Checkpoint checkpoint;
-  encode(world.save(), checkpoint);
+  std::string checkpoint = save::encode_state(world.save());
   // A recording is whole without it: seeking only takes longer.
-  if (checkpoint.ByteSizeLong() > kMaxMessageBytes) return;
+  if (checkpoint.size() > kMaxMessageBytes) return;
   checkpoint_offsets_[world.tick()] = sealed_bytes_;
-  append(make_frame(FrameKind::Checkpoint, checkpoint));
+  append(make_frame(FrameKind::Checkpoint, std::move(checkpoint)));
 }
 
 void Recorder::write_end(const stored::End& end) {

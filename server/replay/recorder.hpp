@@ -17,8 +17,12 @@ namespace npcsim::replay {
 // Everything here throws os::WriteError if the file cannot be written.
 class Recorder {
  public:
-  // `world` is at tick 0. With a `hash_every` of 0, the number of NPCs decides which ticks are hashed.
-  Recorder(const std::string& path, const Rules& rules, const sim::World& world, Tick hash_every);
+  // Whether a replay runs tick 0 again, or begins with the world as it is now.
+  enum class Origin : std::uint8_t { Seed, Checkpoint };
+
+  // With a `hash_every` of 0, the number of NPCs decides which ticks are hashed.
+  Recorder(const std::string& path, const Rules& rules, const sim::World& world, Tick hash_every,
+           Origin origin = Origin::Seed);
   // Goes on from a copy of `source`.
   Recorder(const std::string& path, const Recording& source, Tick hash_every);
 

@@ -9,7 +9,7 @@
 #include "core/text.hpp"
 #include "replay/frames.hpp"
 #include "replay/input_codec.hpp"
-#include "replay/state_codec.hpp"
+#include "save/state_codec.hpp"
 
 namespace npcsim::replay {
 
@@ -32,13 +32,16 @@ class Recording::Indexer {
   }
 
  private:
-  bool started() const { return !recording_.hashes_.empty(); }
+  bool started() const {
+    return !recording_.hashes_.empty() && !(recording_.begins_at_checkpoint_ && recording_.checkpoints_.empty());
+  }
 
   bool read_next() {
     if (ended_ && offset_ < file_.size()) throw Damage("it follows the recording's end");
     const std::optional<StoredFrame> frame = read_frame(file_, offset_);
     if (!frame) return false;
-    if (started() == (frame->kind == FrameKind::Start)) throw Damage("it is out of order");
+    const FrameKind awaited = recording_.hashes_.empty() ? FrameKind::Start : FrameKind::Checkpoint;
+    if (started() ? frame->kind == FrameKind::Start : frame->kind != awaited) throw Damage("it is out of order");
     if (frame->kind == FrameKind::Start) read_start(*frame);
     if (frame->kind == FrameKind::Ticks) read_ticks(*frame);
     if (frame->kind == FrameKind::Checkpoint)
@@ -55,7 +58,11 @@ class Recording::Indexer {
     recording_.release_ = start.release();
     recording_.seed_ = start.seed();
     recording_.first_rules_ = rules_ = decode(start.rules(), {});
-    recording_.hashes_.push_back({0, start.hash()});
+    if (start.tick() > kLastTick) throw Damage("its tick is past the last");
+    recording_.halts_failing_npcs_ = start.halts_failing_npcs();
+    recording_.begins_at_checkpoint_ = start.has_tick();
+    recording_.last_tick_ = start.tick();
+    recording_.hashes_.push_back({start.tick(), start.hash()});
   }
 
   void read_ticks(const StoredFrame& frame) {
@@ -154,10 +161,9 @@ sim::WorldState Recording::read(const Checkpoint& checkpoint) const {
   try {
     const std::optional<StoredFrame> frame = read_frame(*file_, checkpoint.offset);
     if (!frame) throw Damage("the file has been cut since it was opened");
-    stored::Checkpoint message;
-    frame->parse(message);
-    if (message.tick() != checkpoint.tick) throw Damage("it is of another tick");
-    return decode(message, seed_);
+    sim::WorldState state = save::decode_state(frame->message_bytes(), seed_);
+    if (state.tick != checkpoint.tick) throw Damage("it is of another tick");
+    return state;
   } catch (const Damage& damage) {
     throw InputError(fmt::format("'{}' is damaged in the frame at byte {}, the checkpoint of tick {} ({})", path(),
                                  checkpoint.offset, checkpoint.tick, damage.what()));

@@ -15,7 +15,8 @@
 
 namespace npcsim::replay {
 
-// A recording has the older format, which more releases read, unless a reload in it leaves out unchanged files.
+// A recording has the older format, which more releases read, unless it is a game's, begins at a save, places an NPC,
+// or has a reload that leaves out unchanged files.
 inline constexpr std::uint32_t kRecordingFormat = 1;
 inline constexpr std::uint32_t kNewestRecordingFormat = 2;
 inline constexpr std::string_view kRecordingExtension = ".npcrec";
@@ -50,7 +51,7 @@ class Recording {
     std::uint64_t offset = 0;
   };
 
-  // Throws InputError unless the file is a recording of a known format, and whole as far as tick 0.
+  // Throws InputError unless the file is a recording of a known format, and whole as far as its first tick.
   explicit Recording(const std::string& path);
   // The same for a recording held in memory.
   Recording(const std::string& name, std::string bytes);
@@ -60,6 +61,10 @@ class Recording {
   const std::string& release() const { return release_; }  // of the program that wrote it
   std::uint64_t seed() const { return seed_; }
   const Rules& first_rules() const { return first_rules_; }
+  bool halts_failing_npcs() const { return halts_failing_npcs_; }
+  // Otherwise its first tick is tick 0, which is run from the seed.
+  bool begins_at_checkpoint() const { return begins_at_checkpoint_; }
+  Tick first_tick() const { return hashes_.front().tick; }
   Tick last_tick() const { return last_tick_; }
   Ending ending() const { return ending_; }
   // For a warning or an error: where and how the file ends. Empty if it is Finished.
@@ -85,6 +90,8 @@ class Recording {
   std::string release_;
   std::uint64_t seed_ = 0;
   Rules first_rules_;
+  bool halts_failing_npcs_ = false;
+  bool begins_at_checkpoint_ = false;
   Tick last_tick_ = 0;
   Ending ending_ = Ending::Cut;
   std::string problem_;

@@ -9,17 +9,26 @@
 
 #include "core/text.hpp"
 #include "load/map_memory.hpp"
-#include "replay/command_codec.hpp"
 #include "replay/history.hpp"
 #include "replay/recorder.hpp"
 #include "replay/shortcuts.hpp"
+#include "save/command_codec.hpp"
 
 namespace npcsim::replay {
+namespace {
+
+// "game.npcrec" becomes "game-2.npcrec".
+std::string numbered_path(const std::string& path, int number) {
+  const std::size_t stem = path.size() - (path.ends_with(kRecordingExtension) ? kRecordingExtension.size() : 0);
+  return fmt::format("{}-{}{}", path.substr(0, stem), number, path.substr(stem));
+}
+
+}  // namespace
 
 class Timeline::Impl {
  public:
   Impl(CompiledRules rules, const TimelineOptions& options)
-      : options_(options.world),
+      : setup_(options),
         history_(options.rewind_bytes),
         shortcuts_(options.shortcut_bytes, options.shortcut_time),
         current_(std::move(rules)) {
@@ -30,31 +39,36 @@ class Timeline::Impl {
   }
 
   Impl(std::shared_ptr<const Recording> recording, Tick start, const TimelineOptions& options)
-      : options_(options.world),
+      : setup_(options),
+        plays_answers_(true),
         recording_(std::move(recording)),
-        history_(options.rewind_bytes, recording_->inputs(), recording_->last_tick()),
+        history_(options.rewind_bytes, recording_->inputs(), recording_->first_tick(), recording_->last_tick()),
         shortcuts_(options.shortcut_bytes, options.shortcut_time) {
     if (os::same_file(options.record_path, recording_->path())) {
       throw InputError(fmt::format("cannot record to '{}' while playing it", options.record_path));
     }
     options_.seed = recording_->seed();
+    options_.halts_failing_npcs = recording_->halts_failing_npcs();
     // A recording that ends in an error holds the commands of the failed tick.
     pending_ = sim::PendingCommands(std::exchange(history_.pending().commands, {}));
     // Run rather than restored, so that its hash is checked as well.
-    if (start == 0) restart(recording_->first_rules());
-    seek(start);
+    if (start == 0 && !recording_->begins_at_checkpoint()) restart(recording_->first_rules());
+    seek(start == 0 ? recording_->first_tick() : start);
     if (!options.record_path.empty()) {
       recorder_ = std::make_unique<Recorder>(options.record_path, *recording_, options.hash_every);
     }
+  }
+
+  Impl(save::Running running, const TimelineOptions& options)
+      : setup_(options), is_games_(true), history_(0), shortcuts_(0, 0) {
+    adopt(std::move(running));
   }
 
   std::optional<std::string> submit(sim::Command command) {
     recover();
     try {
       // What is applied must be what a recording gives back, where numbers are doubles.
-      proto::Command message;
-      encode(command, message);
-      command = decode(message);
+      command = save::decode_command(save::encode_command(command));
       require_room();
     } catch (const InputError& error) {
       return error.what();
@@ -70,7 +84,7 @@ class Timeline::Impl {
 
   void change_rules(CompiledRules rules) {
     require_room();
-    world_->reload(rules.program);
+    with_natives([&] { world_->reload(rules.program); });
     current_ = std::move(rules);
     const bool rewound = cut_history();
     history_.pending().rule_changes.push_back(current_.rules);
@@ -79,27 +93,59 @@ class Timeline::Impl {
   }
 
   void recover() {
-    if (failure_) seek(tick_);
+    if (failure_ && !is_games_) seek(tick_);
+  }
+
+  void load(std::string_view bytes) {
+    save::Running running = save::continue_save(save::read_save(bytes), current_, options_);
+    const std::string path = std::exchange(setup_.record_path, {});
+    std::exception_ptr write_error;
+    try {
+      finish();
+    } catch (const os::WriteError&) {
+      write_error = std::current_exception();
+    }
+    adopt(std::move(running));
+    ++loads_;
+    if (write_error) std::rethrow_exception(write_error);
+    if (path.empty()) return;
+    if (!os::is_regular_file(path)) throw os::WriteError(fmt::format("'{}' is not a file, so it ends at a load", path));
+    begin_recording(numbered_path(path, ++recordings_));
+    setup_.record_path = path;
+  }
+
+  void record(const std::string& path) {
+    if (failure_) throw InputError("a world whose last tick failed cannot be recorded");
+    setup_.record_path.clear();
+    finish();
+    begin_history();
+    begin_recording(path);
+    setup_.record_path = path;
+    recordings_ = 1;
   }
 
   void step() {
     recover();
+    if (failure_) world_->step();  // which throws the same error again
     if (tick_ == kLastTick) throw InputError(fmt::format("a run cannot go past tick {}", kLastTick));
     apply_rule_changes();
     if (tick_ == history_.last_tick() && !pending_.commands().empty()) history_.pending().commands = pending_.take();
-    const TickInputs& inputs = history_.inputs(tick_ + 1);
     const auto start = std::chrono::steady_clock::now();
     try {
-      world_->step(inputs.commands);
+      with_natives([this] { world_->step(history_.inputs(tick_ + 1).commands); });
     } catch (const RunError& error) {
       failure_ = error.diagnostics().front().message;
+      keep_answers();
+      if (is_games_) finish();  // the game may not live to do so
       throw;
     }
+    keep_answers();
     shortcuts_.count_tick((std::chrono::steady_clock::now() - start) / std::chrono::microseconds(1));
     if (tick_ < history_.last_tick() || !recorder_) return arrive();
     try {
-      recorder_->add_tick(*world_, inputs, ticked_rules_);
+      recorder_->add_tick(*world_, history_.inputs(tick_ + 1), ticked_rules_);
     } catch (const os::WriteError&) {
+      setup_.record_path.clear();
       recorder_.reset();
       arrive();
       throw;
@@ -131,12 +177,13 @@ class Timeline::Impl {
     try {
       if (recorder_) action(*recorder_);
     } catch (const os::WriteError&) {
+      setup_.record_path.clear();
       recorder_.reset();
       throw;
     }
   }
 
-  void finish(const Breach* breach) {
+  void finish(const Breach* breach = nullptr) {
     const std::unique_ptr<Recorder> recorder = std::move(recorder_);
     if (!recorder) return;
     if (tick_ < history_.last_tick()) return recorder->finish();
@@ -148,10 +195,47 @@ class Timeline::Impl {
  private:
   friend class Timeline;
 
+  void adopt(save::Running running) {
+    world_ = std::move(running.world);
+    world_->watch(watched_);
+    current_ = std::move(running.rules);
+    pending_ = std::move(running.pending);
+    ++restores_;
+    begin_history();
+  }
+
+  void begin_history() {
+    recording_.reset();
+    history_ = History(setup_.rewind_bytes, world_->tick());
+    shortcuts_ = Shortcuts(setup_.shortcut_bytes, setup_.shortcut_time);
+    collector_.take();
+    arrive();
+  }
+
+  void begin_recording(const std::string& path) {
+    recorder_ =
+        std::make_unique<Recorder>(path, current_.rules, *world_, setup_.hash_every, Recorder::Origin::Checkpoint);
+  }
+
+  // For work of the next tick that may call native functions.
+  void with_natives(FunctionRef<void()> work) {
+    AnswerPlayer player(history_.inputs(tick_ + 1).answers);
+    const std::unique_ptr<sim::World, void (*)(sim::World*)> untapping(
+        &*world_, [](sim::World* world) { world->tap_natives(nullptr); });
+    if (plays_answers_) world_->tap_natives(&player);
+    if (!plays_answers_ && recorder_) world_->tap_natives(&collector_);
+    work();
+  }
+
+  void keep_answers() {
+    if (std::vector<NativeAnswer> answers = collector_.take(); !answers.empty())
+      history_.pending().answers = std::move(answers);
+  }
+
   void require_room() const {
     const std::size_t inputs = pending_.commands().size() + history_.inputs(tick_ + 1).rule_changes.size();
-    if (tick_ == history_.last_tick() && inputs >= kMaxInputsInTick) {
-      throw InputError(fmt::format("the next tick already has {} inputs, which is the limit", kMaxInputsInTick));
+    if (tick_ == history_.last_tick() && inputs >= setup_.max_inputs) {
+      throw InputError(fmt::format("the next tick already has {} inputs, which is the limit", setup_.max_inputs));
     }
   }
 
@@ -172,7 +256,7 @@ class Timeline::Impl {
     const std::vector<Rules>& changes = history_.inputs(tick_ + 1).rule_changes;
     for (; changes_applied_ < changes.size(); ++changes_applied_) {
       CompiledRules next = compile(changes[changes_applied_], current_, &map_memory_);
-      world_->reload(next.program);
+      with_natives([&] { world_->reload(next.program); });
       current_ = std::move(next);
     }
   }
@@ -187,7 +271,7 @@ class Timeline::Impl {
     const Tick saved = kept != nullptr ? kept->state.tick : (filed != nullptr ? filed->tick : 0);
     if (world_ && !failure_ && saved <= tick_ && tick_ <= target) return;
     if (kept == nullptr && filed == nullptr) {
-      if (!recording_) throw InputError("there is no checkpoint to go back to");
+      if (!recording_ || recording_->begins_at_checkpoint()) throw InputError("there is no checkpoint to go back to");
       return restart(recording_->first_rules());
     }
     kept != nullptr ? restore(kept->rules, kept->state) : restore(filed->rules, recording_->read(*filed));
@@ -241,13 +325,18 @@ class Timeline::Impl {
     if (filed != nullptr && filed->tick == tick_) restore(filed->rules, recording_->read(*filed));
   }
 
-  sim::WorldOptions options_;
+  TimelineOptions setup_;  // its `record_path` is empty once recording has stopped
+  sim::WorldOptions options_ = setup_.world;
+  bool is_games_ = false;
+  bool plays_answers_ = false;
   std::vector<NpcId> watched_;
   std::shared_ptr<const Recording> recording_;
   History history_;
   Shortcuts shortcuts_;
   sim::PendingCommands pending_;
   std::unique_ptr<Recorder> recorder_;
+  AnswerCollector collector_;
+  int recordings_ = 1;
 
   std::optional<sim::World> world_;
   Tick tick_ = 0;  // the world's, unless it has failed in the next
@@ -258,12 +347,15 @@ class Timeline::Impl {
   std::optional<std::string> failure_;
   std::optional<Drift> drift_;
   std::uint64_t restores_ = 0;
+  std::uint64_t loads_ = 0;
 };
 
 Timeline::Timeline(load::Bundle bundle, std::shared_ptr<const program::Program> program, const TimelineOptions& options)
     : impl_(std::make_unique<Impl>(CompiledRules{{share(std::move(bundle), nullptr)}, std::move(program)}, options)) {}
 Timeline::Timeline(std::shared_ptr<const Recording> recording, Tick start, const TimelineOptions& options)
     : impl_(std::make_unique<Impl>(std::move(recording), start, options)) {}
+Timeline::Timeline(save::Running running, const TimelineOptions& options)
+    : impl_(std::make_unique<Impl>(std::move(running), options)) {}
 Timeline::Timeline(Timeline&&) noexcept = default;
 Timeline& Timeline::operator=(Timeline&&) noexcept = default;
 Timeline::~Timeline() = default;
@@ -281,16 +373,33 @@ std::optional<std::string> Timeline::submit(sim::Command command) { return impl_
 void Timeline::step() { impl_->step(); }
 void Timeline::seek(Tick tick) { impl_->seek(tick); }
 void Timeline::begin_seek(Tick tick) { impl_->begin_seek(tick); }
-void Timeline::finish(const Breach* breach) { impl_->finish(breach); }
+void Timeline::load(std::string_view save) { impl_->load(save); }
+std::uint64_t Timeline::loads() const { return impl_->loads_; }
+void Timeline::record(const std::string& path) { impl_->record(path); }
+
+void Timeline::finish(const Breach* breach) {
+  impl_->setup_.record_path.clear();
+  impl_->finish(breach);
+}
+
+std::string Timeline::save() const {
+  return save::write_save(world(), rules(),
+                          tick() == last_tick() ? pending().commands() : std::span<const sim::Command>());
+}
 
 void Timeline::set_param(const std::string& name, const std::string& value) {
   impl_->recover();
-  impl_->change_rules(compile(with_param(rules(), name, value), impl_->current_));
+  impl_->change_rules(compile(save::with_param(rules(), name, value), impl_->current_));
 }
 
 void Timeline::reload(load::Bundle bundle, std::shared_ptr<const program::Program> program) {
   impl_->recover();
   impl_->change_rules({{share(std::move(bundle), rules().bundle.get())}, std::move(program)});
+}
+
+void Timeline::change_rules(CompiledRules rules) {
+  impl_->recover();
+  impl_->change_rules(std::move(rules));
 }
 
 void Timeline::log_transitions(bool wanted) {

@@ -10,6 +10,7 @@
 
 #include "os/file.hpp"
 #include "replay/rules.hpp"
+#include "save/save_file.hpp"
 #include "sim/pending_commands.hpp"
 #include "sim/world.hpp"
 
@@ -27,6 +28,7 @@ struct TimelineOptions {
   Tick hash_every = 0;             // in the recording; with 0, the number of NPCs decides
   std::size_t shortcut_bytes = 0;  // for the extra checkpoints that make stepping back quick
   Micros shortcut_time = 100'000;  // the most that a step back should spend on running ticks again
+  std::size_t max_inputs = kMaxInputsInTick;
 };
 
 // The first tick at which running again gave another hash than the recording holds.
@@ -41,7 +43,10 @@ class Timeline {
  public:
   // Runs tick 0. `program` is the compiled `bundle`.
   Timeline(load::Bundle bundle, std::shared_ptr<const program::Program> program, const TimelineOptions& options);
-  // Stands at `start`. The file that is played never changes; a recording of this timeline begins as a copy of it.
+  // Goes on with a game's run. After a failed tick it stays failed, until a `load`.
+  Timeline(save::Running running, const TimelineOptions& options);
+  // Stands at `start`, where 0 means its first tick. The file that is played never changes; a recording of this
+  // timeline begins as a copy of it.
   Timeline(std::shared_ptr<const Recording> recording, Tick start, const TimelineOptions& options);
   Timeline(Timeline&&) noexcept;
   Timeline& operator=(Timeline&&) noexcept;
@@ -60,10 +65,20 @@ class Timeline {
   std::optional<std::string> submit(sim::Command command);
   // What the tick after the last will apply.
   const sim::PendingCommands& pending() const;
-  // These two change `world().program()` at once. If they throw InputError, nothing has changed.
+  // These three change `world().program()` at once. If they throw InputError, nothing has changed.
   void set_param(const std::string& name, const std::string& value);
   // `program` is the compiled `bundle`. Params set earlier give way to the bundle's.
   void reload(load::Bundle bundle, std::shared_ptr<const program::Program> program);
+  void change_rules(CompiledRules rules);
+
+  std::string save() const;
+  // Continues a save under the present scenario, and forgets the past. A recording cannot go back to an earlier tick,
+  // so it ends, and another begins in NAME-2.npcrec. If it throws any InputError but a WriteError, nothing has changed.
+  void load(std::string_view save);
+  // Grows with each `load`.
+  std::uint64_t loads() const;
+  // Ends any recording, and begins one at this tick. It forgets the past.
+  void record(const std::string& path);
 
   // After a RunError the world shows the failed tick. The next call that changes anything first goes back to the tick
   // before, as `seek(last_tick())` does, and drops the failed tick's commands.

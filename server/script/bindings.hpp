@@ -4,6 +4,7 @@
 #include <initializer_list>
 
 #include "lang/builtins.hpp"
+#include "program/program.hpp"
 #include "script/lua_api.hpp"
 #include "script/sandbox.hpp"
 
@@ -21,6 +22,9 @@ void add_points(lua_State* lua);      // `vec2`
 void add_fields(lua_State* lua);      // NPCs' fields, `world`, `params` and bare names
 void add_classic(lua_State* lua);     // the hottest of the classic calls
 void add_vocabulary(lua_State* lua);  // `vocabulary`, and `later_vocabulary`, which users' names hide
+
+// A native function, or else an entry of [functions]. Gives whether the scenario has one of that name.
+bool push_scenario_function(lua_State* lua, const program::Program& program, std::string_view name);
 
 // As `#` does, but the same for any two tables with the same contents, holes or not.
 int push_length(lua_State* lua, int index);

@@ -20,6 +20,10 @@ class ScriptExtension final : public sim::Extension {
 
   Value call(sim::Actor& actor, std::uint32_t function, std::span<const Value> arguments) override {
     if (function < native_count_) return natives_->call(actor, function, arguments);
+    // The sandbox has one budget and one set of globals for a call, so a second cannot begin inside it.
+    if (is_running_) throw InputError("an entry of [functions] that a script calls cannot call a script again");
+    is_running_ = true;
+    const std::unique_ptr<bool, void (*)(bool*)> at_end(&is_running_, [](bool* running) { *running = false; });
     return host_.call(actor, function - native_count_, arguments);
   }
 
@@ -33,6 +37,7 @@ class ScriptExtension final : public sim::Extension {
   std::unique_ptr<sim::Extension> natives_;
   std::size_t native_count_;
   LuaHost host_;
+  bool is_running_ = false;
 };
 
 bool may_be_classic(const Script& script) {

@@ -164,6 +164,12 @@ std::int64_t to_variable(lua_State* lua, int index, Type type, std::uint32_t enu
                                type == Type::Duration ? "a number of seconds" : describe(type), kind_at(lua, index)));
 }
 
+Value to_argument(lua_State* lua, int index) {
+  if (const std::optional<Value> value = value_at(lua, index)) return *value;
+  throw InputError(fmt::format("argument {} may be a number, a boolean, a point, an NPC, a name or nil, not {}", index,
+                               kind_at(lua, index)));
+}
+
 Value to_result(lua_State* lua, int index) {
   if (const std::optional<Value> value = value_at(lua, index)) return *value;
   throw InputError(

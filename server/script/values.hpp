@@ -34,5 +34,7 @@ Point check_place_or_nil(lua_State* lua, int index);  // lang::kNowhere for nil
 std::int64_t to_variable(lua_State* lua, int index, Type type, std::uint32_t enumeration, std::string_view name);
 // What a function gives back to a code block.
 Value to_result(lua_State* lua, int index);
+// What a script gives to a native function or an entry of [functions].
+Value to_argument(lua_State* lua, int index);
 
 }  // namespace npcsim::script

@@ -58,7 +58,15 @@ struct Steer {
   std::optional<Point> goal;
 };
 
-using Command =
-    std::variant<SendEvent, SetVariable, SetWorldVariable, SpawnNpc, RemoveNpc, SetWall, TakeOver, Steer, SetTerrain>;
+// A teleport that is done at once, so that later commands and this tick's thinkers find the NPC there. It lets go of
+// its carrier.
+struct PlaceNpc {
+  NpcId npc = kNoNpc;
+  Point place;
+  std::optional<Fixed> facing = {};  // in degrees
+};
+
+using Command = std::variant<SendEvent, SetVariable, SetWorldVariable, SpawnNpc, RemoveNpc, SetWall, TakeOver, Steer,
+                             SetTerrain, PlaceNpc>;
 
 }  // namespace npcsim::sim

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <span>
 
+#include "core/function_ref.hpp"
 #include "core/source.hpp"
 #include "core/value.hpp"
 
@@ -20,6 +21,16 @@ class Extension {
   virtual Value call(Actor& actor, std::uint32_t function, std::span<const Value> arguments) = 0;
   // Its name and where it is written, for a profile. Empty for a native function.
   virtual SourceText definition_of(std::uint32_t /*function*/) const { return {}; }
+};
+
+// Stands between a world and its native functions, to record their answers or to give recorded ones.
+class NativeTap {
+ public:
+  virtual ~NativeTap() = default;
+
+  // From any worker. `native` makes the real call.
+  virtual Value call(const Actor& actor, std::uint32_t function, std::span<const Value> arguments,
+                     FunctionRef<Value()> native) = 0;
 };
 
 }  // namespace npcsim::sim

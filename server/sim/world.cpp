@@ -7,6 +7,7 @@
 
 #include "sim/npc/observing.hpp"
 #include "sim/state/checkpoint.hpp"
+#include "sim/state/column_reading.hpp"
 #include "sim/state/hash.hpp"
 #include "sim/state/report.hpp"
 #include "sim/tick/phases.hpp"
@@ -102,6 +103,8 @@ void World::restore(std::shared_ptr<const program::Program> program, const World
 }
 
 const std::shared_ptr<const program::Program>& World::program() const { return engine_->program; }
+const WorldOptions& World::options() const { return engine_->options; }
+bool World::has_failed() const { return engine_->stopped != nullptr; }
 std::uint64_t World::seed() const { return engine_->options.seed; }
 Tick World::tick() const { return engine_->tick; }
 std::uint64_t World::hash() const { return hash_world(*engine_); }
@@ -132,6 +135,14 @@ World::Shape World::shape(std::size_t index) const {
 std::optional<Point> World::velocity(std::size_t index) const {
   if (!engine_->npcs.tracks_movement) return std::nullopt;
   return engine_->velocity_of(static_cast<Slot>(index));
+}
+
+std::optional<Value> World::read_value(std::size_t index, std::string_view name) const {
+  return read_named_value(*engine_, static_cast<Slot>(index), name);
+}
+
+std::size_t World::read_column(std::string_view name, std::span<double> buffer) const {
+  return read_named_column(*engine_, name, buffer);
 }
 
 std::optional<NpcReport> World::report(NpcId npc) const {
@@ -221,7 +232,11 @@ std::span<const Message> World::messages() const { return engine_->log.messages;
 std::span<const NpcId> World::leaps() const { return engine_->log.leaps; }
 std::span<const Emission> World::emissions() const { return engine_->log.emissions; }
 std::span<const Cell> World::changed_cells() const { return engine_->landscape.changed_cells(); }
+World::Newborns World::born() const { return {engine_->next_id - engine_->log.births, engine_->log.births}; }
+std::span<const NpcId> World::died() const { return engine_->log.deaths; }
+std::span<const Message> World::halted() const { return engine_->log.halted; }
 
+void World::tap_natives(NativeTap* tap) { engine_->native_tap = tap; }
 void World::log_transitions(bool wanted) { engine_->options.log_transitions = wanted; }
 
 void World::watch(std::vector<NpcId> npcs) {

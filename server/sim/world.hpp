@@ -20,6 +20,7 @@
 namespace npcsim::sim {
 
 struct Engine;
+class NativeTap;
 
 // A scenario's mistake throws RunError. The world can then still be read, but not stepped.
 class World {
@@ -44,7 +45,9 @@ class World {
   void restore(std::shared_ptr<const program::Program> program, const WorldState& state);
 
   const std::shared_ptr<const program::Program>& program() const;
+  const WorldOptions& options() const;
   std::uint64_t seed() const;
+  bool has_failed() const;
   Tick tick() const;
   // Costs a pass over all NPCs.
   std::uint64_t hash() const;
@@ -66,6 +69,10 @@ class World {
   // WorldOptions::keeps_velocities.
   Shape shape(std::size_t index) const;
   std::optional<Point> velocity(std::size_t index) const;
+  // A variable, a stored field, "time_in_state", "position" or "velocity".
+  std::optional<Value> read_value(std::size_t index, std::string_view name) const;
+  // The same of all NPCs, as the library's `World::read_column` gives it. Throws InputError if no machine has it.
+  std::size_t read_column(std::string_view name, std::span<double> buffer) const;
   std::optional<NpcReport> report(NpcId npc) const;
   std::vector<NamedValue> world_variables() const;
 
@@ -117,7 +124,16 @@ class World {
   std::span<const Emission> emissions() const;  // phase by phase, in id order
   std::span<const NpcId> leaps() const;         // who was teleported or picked up, in no order
   std::span<const Cell> changed_cells() const;  // in `ground`; read it anew after a reload or restore
+  struct Newborns {
+    NpcId first = 0;
+    std::uint32_t count = 0;
+  };
+  Newborns born() const;
+  std::span<const NpcId> died() const;      // in id order
+  std::span<const Message> halted() const;  // with their errors
 
+  // Null for none.
+  void tap_natives(NativeTap* tap);
   void log_transitions(bool wanted);
   void watch(std::vector<NpcId> npcs);
 

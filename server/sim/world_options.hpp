@@ -7,11 +7,12 @@ namespace npcsim::sim {
 
 using NanosecondClock = std::uint64_t (*)();
 
-// Only `seed` bears on results.
+// Only `seed` and `halts_failing_npcs` bear on results.
 struct WorldOptions {
   std::uint64_t seed = 1;
   unsigned threads = 1;
   bool log_transitions = false;
+  bool halts_failing_npcs = false;          // an NPC whose code fails runs none again, and the run goes on
   bool keeps_velocities = false;            // even if the scenario has no bodies and reads none
   std::uint32_t job_size = 16'384;          // NPCs in one worker's job; tests lower it to spread a few over threads
   bool shuffle_storage = false;             // for tests: reorder storage and rebuild every index at each tick

@@ -7,7 +7,7 @@ CLIENT_SOURCE = SOURCE / "proto" / "python"
 sys.path.insert(0, str(CLIENT_SOURCE))
 from npcsim_client import Client, Connection, Disconnected, Ground, Id, Name, Refused, wire, world  # noqa: E402
 
-__all__ = ["Connection", "Disconnected", "Ground", "Id", "Name", "Refused", "wire", "world"]
+__all__ = ["Client", "Connection", "Disconnected", "Ground", "Id", "Name", "Refused", "wire", "world"]
 
 GATE = SOURCE / "tests" / "proto" / "version1" / "scenario.toml"
 

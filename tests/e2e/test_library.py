@@ -22,8 +22,8 @@ int main() {
 """
 
 
-def run(*command):
-    result = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, encoding="utf-8")
+def run(*command, **options):
+    result = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, encoding="utf-8", **options)
     assert result.returncode == 0, result.stdout
     return result.stdout
 
@@ -40,27 +40,40 @@ def prefix(tmp_path_factory):
 def outputs(prefix):
     """What each program prints. They are one project, since configuring takes longer than compiling."""
     project = Path(shutil.copytree(SOURCE / "tests/api/consumer", prefix.parent / "project"))
-    sources = {"example": block_of_manual("cpp"), "hash": HASH_PROGRAM}
+    sources = {"example.cpp": blocks_of_manual("library.md", "cpp")[0], "hash.cpp": HASH_PROGRAM,
+               "game.cpp": blocks_of_manual("library.md", "cpp")[1], "c_example.c": blocks_of_manual("c.md", "c")[0],
+               "session.c": (SOURCE / "tests/api/session/session.c").read_text()}
     with open(project / "CMakeLists.txt", "a") as lists:
-        for name, text in sources.items():
-            write(project / f"{name}.cpp", text)
-            lists.write(f"add_executable({name} {name}.cpp)\ntarget_link_libraries({name} npcsim::npcsim)\n")
+        lists.write("enable_language(C)\n")
+        for file, text in sources.items():
+            name = write(project / file, text).stem
+            library = "debug" if "debug.hpp" in text else "npcsim"
+            lists.write(f"add_executable({name} {file})\ntarget_link_libraries({name} npcsim::{library})\n")
     run("cmake", "-S", project, "-B", project / "build", "-G", "Ninja", f"-DCMAKE_PREFIX_PATH={prefix}",
-        "-DCMAKE_CXX_FLAGS=-Wall -Wextra -Wpedantic -Werror", "-DCMAKE_NO_SYSTEM_FROM_IMPORTED=ON")
+        "-DCMAKE_CXX_FLAGS=-Wall -Wextra -Wpedantic -Werror",
+        "-DCMAKE_C_FLAGS=-std=c99 -Wall -Wextra -Wpedantic -Werror", "-DCMAKE_NO_SYSTEM_FROM_IMPORTED=ON")
     run("cmake", "--build", project / "build")
-    return {name: run(project / "build" / name) for name in ["consumer", *sources]}
+    arguments = {"session": [SOURCE / "tests/api/session"]}
+    return {name: run(project / "build" / name, *arguments.get(name, []), cwd=project)
+            for name in ["consumer", *(Path(file).stem for file in sources)]}
 
 
-def block_of_manual(language):
-    return re.search(f"```{language}\n(.*?)```", (SOURCE / "docs/library.md").read_text(), re.DOTALL)[1]
+def blocks_of_manual(page, language):
+    return re.findall(f"```{language}\n(.*?)```", (SOURCE / "docs" / page).read_text(), re.DOTALL)
 
 
 def test_the_program_of_version_1_still_builds_and_prints_the_same(outputs):
     assert outputs["consumer"] == (SOURCE / "tests/api/consumer/expected.txt").read_text()
 
 
-def test_the_manuals_example_prints_what_it_shows(outputs):
-    assert outputs["example"] == block_of_manual("text")
+def test_the_manuals_examples_print_what_it_shows(outputs, prefix):
+    assert [outputs["example"], outputs["game"]] == blocks_of_manual("library.md", "text")
+    assert [outputs["c_example"]] == blocks_of_manual("c.md", "text")
+    assert npcsim_json("replay", prefix.parent / "project/play.npcrec")["ticks"] > 0
+
+
+def test_the_scripted_session_gives_its_hash_through_c(outputs):
+    assert outputs["session"] == (SOURCE / "tests/api/session/hash.txt").read_text()
 
 
 def test_a_world_has_the_hash_that_run_prints(outputs):
@@ -78,4 +91,6 @@ def test_the_library_shows_only_its_public_classes_and_needs_no_network_or_windo
     symbols = run("nm", "--dynamic", "--defined-only", "--demangle", library)
     assert set(re.findall(r"^\w+ [TW] (\w+::\w+)", symbols, re.MULTILINE)) == {
         "npcsim::Batch", "npcsim::Machine", "npcsim::Scenario", "npcsim::World"}
+    declared = re.findall(r"^NPCSIM_API .*?(npcsim_\w+)\(", (prefix / "include/npcsim.h").read_text(), re.MULTILINE)
+    assert set(re.findall(r"^\w+ T (\w+)@", symbols, re.MULTILINE)) == set(declared)
     assert not re.search("protobuf|SDL|spdlog", run("ldd", library))

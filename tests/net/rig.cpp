@@ -71,6 +71,7 @@ void Peer::read() {
     if (message.has_snapshot()) ++snapshots;
     if (message.has_status()) status = message.status();
     if (message.has_goodbye()) goodbye = message.goodbye();
+    if (message.has_events()) events.push_back(message.events());
     if (message.has_reply()) replies.push_back(message.reply());
   }
 }

@@ -35,6 +35,7 @@ struct Peer {
   proto::Status status;
   std::optional<proto::Goodbye> goodbye;
   std::deque<proto::Reply> replies;
+  std::vector<proto::Events> events;
   std::size_t snapshots = 0;
   std::size_t bytes = 0;
 };

@@ -3,19 +3,22 @@
 #include <array>
 
 #include "load/builtins.hpp"
+#include "proto/recording.pb.h"
 #include "replay/frames.hpp"
-#include "replay/state_codec.hpp"
 #include "replay/support.hpp"
+#include "save/state_codec.hpp"
 
 namespace npcsim::replay {
 namespace {
 
+// By way of the schema's own class too, which must agree with the codec on every byte.
 sim::WorldState through_a_frame(const sim::WorldState& state) {
   proto::recording::Checkpoint written;
-  encode(state, written);
-  proto::recording::Checkpoint read;
-  read_frame(os::File("memory", make_frame(FrameKind::Checkpoint, written)), 0)->parse(read);
-  return decode(read, state.seed);
+  const std::string bytes = save::encode_state(state);
+  EXPECT_TRUE(written.ParseFromString(bytes) && written.SerializeAsString() == bytes);
+  EXPECT_EQ(written.id_steps_size(), std::ssize(state.npcs));
+  const os::File file("memory", make_frame(FrameKind::Checkpoint, written));
+  return save::decode_state(read_frame(file, 0)->message_bytes(), state.seed);
 }
 
 // The second world is thrown away and made anew from the first one's checkpoint at random ticks.
@@ -65,9 +68,9 @@ TEST(Checkpoint, TheHiveUsesEveryKindOfState) {
 
 TEST(Checkpoint, RefusesColumnsOfDifferentLengths) {
   proto::recording::Checkpoint message;
-  encode(sim::World(program_of(bundle_of(kHive)), {}).save(), message);
+  message.ParseFromString(save::encode_state(sim::World(program_of(bundle_of(kHive)), {}).save()));
   message.mutable_draws()->RemoveLast();
-  EXPECT_THROW(decode(message, 1), Damage);
+  EXPECT_THROW(save::decode_state(message.SerializeAsString(), 1), Damage);
 }
 
 }  // namespace

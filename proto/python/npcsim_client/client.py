@@ -8,6 +8,7 @@ from .picture import Picture
 from .values import Value, decode_value, encode_point, encode_value
 
 PROTOCOL_VERSION = 1
+SAVE_PART_BYTES = 60_000  # so that each fits in a frame
 
 
 class Refused(Exception):
@@ -23,6 +24,7 @@ class Client:
         self.status = wire.Status()
         self.notices: deque[wire.Notice] = deque(maxlen=1000)
         self.emitted: deque[world.Emitted] = deque(maxlen=100_000)  # if the view has `max_emitted`; pop what you use
+        self.events: deque[wire.Events] = deque()  # after `subscribe`; none is dropped, so pop what you use
         self.tick = 0  # as of the last reply or snapshot
         self._last_id = 0
         self._has_view = False
@@ -47,7 +49,7 @@ class Client:
         self.connection.close()
 
     def receive(self) -> wire.ServerMessage:
-        """Waits for the next message, and brings `picture`, `status`, `notices` and `emitted` up to date with it."""
+        """Waits for the next message, and brings `picture`, `status`, `notices`, `emitted` and `events` up to date."""
         message = self.connection.receive()
         match message.WhichOneof("kind"):
             case "snapshot":
@@ -62,6 +64,8 @@ class Client:
                 self.status = message.status
             case "notice":
                 self.notices.append(message.notice)
+            case "events":
+                self.events.append(message.events)
             case "goodbye":
                 raise Disconnected(message.goodbye.text, message.goodbye)
         return message
@@ -83,6 +87,20 @@ class Client:
         """Waits for the next snapshot. None comes while the world stands still."""
         self._receive_until("snapshot")
         return self.picture
+
+    def subscribe(self, *, emitted: bool = True, transitions: bool = True, lives: bool = True) -> None:
+        """From now on `events` gets all of these, a message a tick. One that has `missed` names ticks left out."""
+        self.request(wire.Request(subscribe=wire.Subscribe(emitted=emitted, transitions=transitions, lives=lives)))
+
+    def next_events(self) -> wire.Events:
+        """Takes the oldest of `events`, and waits for one if need be."""
+        while not self.events:
+            self.receive()
+        return self.events.popleft()
+
+    def columns(self, *names: str) -> wire.Columns:
+        """Exact values of all NPCs, by rising id: variables, fields, "position" and "velocity"."""
+        return self.request(wire.Request(read_columns=wire.ReadColumns(names=names))).columns
 
     def inspect(self, npc: int, sight_radius: int = 0) -> world.Inspection:
         return self.request(wire.Request(inspect=wire.Inspect(npc=npc, sight_radius=sight_radius))).inspection
@@ -151,6 +169,22 @@ class Client:
             self.receive()
         return self.status.halt
 
+    # Saves and rules
+
+    def save(self) -> bytes:
+        return self.request(wire.Request(save=wire.Save())).save
+
+    def load(self, save: bytes) -> None:
+        """Continues a save, of this server or of a game, under the server's scenario."""
+        for offset in range(0, max(len(save), 1), SAVE_PART_BYTES):
+            end = offset + SAVE_PART_BYTES
+            part = wire.Load(part=save[offset:end], offset=offset, more=end < len(save))
+            self.request(wire.Request(load=part, with_snapshot=self._has_view and not part.more))
+
+    def reload(self) -> None:
+        """The server reads its scenario's files again."""
+        self.request(wire.Request(reload=wire.Reload()))
+
     # Changes to the world. They apply in the next tick, and are recorded.
 
     def command(self, command: commands.Command) -> wire.Reply:
@@ -187,6 +221,9 @@ class Client:
 
     def set_terrain(self, x: int, y: int, terrain: str) -> None:
         self.command(commands.Command(set_terrain=commands.SetTerrain(cell=commands.Cell(x=x, y=y), terrain=terrain)))
+
+    def place(self, npc: int, place: tuple[float, float], facing: float | None = None) -> None:
+        self.command(commands.Command(place=commands.PlaceNpc(npc=npc, place=encode_point(place), facing=facing)))
 
     def take_over(self, npc: int, controlled: bool = True) -> None:
         self.command(commands.Command(take_over=commands.TakeOver(npc=npc, controlled=controlled)))

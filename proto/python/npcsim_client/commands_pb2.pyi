@@ -15,7 +15,8 @@ class Cell(_message.Message):
     def __init__(self, x: _Optional[int] = ..., y: _Optional[int] = ...) -> None: ...
 
 class Command(_message.Message):
-    __slots__ = ["remove", "send_event", "set_param", "set_terrain", "set_variable", "set_wall", "set_world_variable", "spawn", "steer", "take_over"]
+    __slots__ = ["place", "remove", "send_event", "set_param", "set_terrain", "set_variable", "set_wall", "set_world_variable", "spawn", "steer", "take_over"]
+    PLACE_FIELD_NUMBER: _ClassVar[int]
     REMOVE_FIELD_NUMBER: _ClassVar[int]
     SEND_EVENT_FIELD_NUMBER: _ClassVar[int]
     SET_PARAM_FIELD_NUMBER: _ClassVar[int]
@@ -26,6 +27,7 @@ class Command(_message.Message):
     SPAWN_FIELD_NUMBER: _ClassVar[int]
     STEER_FIELD_NUMBER: _ClassVar[int]
     TAKE_OVER_FIELD_NUMBER: _ClassVar[int]
+    place: PlaceNpc
     remove: RemoveNpc
     send_event: SendEvent
     set_param: SetParam
@@ -36,7 +38,17 @@ class Command(_message.Message):
     spawn: SpawnNpc
     steer: Steer
     take_over: TakeOver
-    def __init__(self, send_event: _Optional[_Union[SendEvent, _Mapping]] = ..., set_variable: _Optional[_Union[SetVariable, _Mapping]] = ..., set_world_variable: _Optional[_Union[SetWorldVariable, _Mapping]] = ..., set_param: _Optional[_Union[SetParam, _Mapping]] = ..., spawn: _Optional[_Union[SpawnNpc, _Mapping]] = ..., remove: _Optional[_Union[RemoveNpc, _Mapping]] = ..., set_wall: _Optional[_Union[SetWall, _Mapping]] = ..., take_over: _Optional[_Union[TakeOver, _Mapping]] = ..., steer: _Optional[_Union[Steer, _Mapping]] = ..., set_terrain: _Optional[_Union[SetTerrain, _Mapping]] = ...) -> None: ...
+    def __init__(self, send_event: _Optional[_Union[SendEvent, _Mapping]] = ..., set_variable: _Optional[_Union[SetVariable, _Mapping]] = ..., set_world_variable: _Optional[_Union[SetWorldVariable, _Mapping]] = ..., set_param: _Optional[_Union[SetParam, _Mapping]] = ..., spawn: _Optional[_Union[SpawnNpc, _Mapping]] = ..., remove: _Optional[_Union[RemoveNpc, _Mapping]] = ..., set_wall: _Optional[_Union[SetWall, _Mapping]] = ..., take_over: _Optional[_Union[TakeOver, _Mapping]] = ..., steer: _Optional[_Union[Steer, _Mapping]] = ..., set_terrain: _Optional[_Union[SetTerrain, _Mapping]] = ..., place: _Optional[_Union[PlaceNpc, _Mapping]] = ...) -> None: ...
+
+class PlaceNpc(_message.Message):
+    __slots__ = ["facing", "npc", "place"]
+    FACING_FIELD_NUMBER: _ClassVar[int]
+    NPC_FIELD_NUMBER: _ClassVar[int]
+    PLACE_FIELD_NUMBER: _ClassVar[int]
+    facing: float
+    npc: int
+    place: Point
+    def __init__(self, npc: _Optional[int] = ..., place: _Optional[_Union[Point, _Mapping]] = ..., facing: _Optional[float] = ...) -> None: ...
 
 class Point(_message.Message):
     __slots__ = ["x", "y"]

@@ -49,6 +49,21 @@ class ClientMessage(_message.Message):
     request: Request
     def __init__(self, hello: _Optional[_Union[Hello, _Mapping]] = ..., request: _Optional[_Union[Request, _Mapping]] = ...) -> None: ...
 
+class Columns(_message.Message):
+    __slots__ = ["columns", "npcs", "states"]
+    class Column(_message.Message):
+        __slots__ = ["values"]
+        VALUES_FIELD_NUMBER: _ClassVar[int]
+        values: _containers.RepeatedScalarFieldContainer[float]
+        def __init__(self, values: _Optional[_Iterable[float]] = ...) -> None: ...
+    COLUMNS_FIELD_NUMBER: _ClassVar[int]
+    NPCS_FIELD_NUMBER: _ClassVar[int]
+    STATES_FIELD_NUMBER: _ClassVar[int]
+    columns: _containers.RepeatedCompositeFieldContainer[Columns.Column]
+    npcs: _containers.RepeatedScalarFieldContainer[int]
+    states: _containers.RepeatedScalarFieldContainer[int]
+    def __init__(self, npcs: _Optional[_Iterable[int]] = ..., states: _Optional[_Iterable[int]] = ..., columns: _Optional[_Iterable[_Union[Columns.Column, _Mapping]]] = ...) -> None: ...
+
 class Evaluate(_message.Message):
     __slots__ = ["expression", "npc"]
     EXPRESSION_FIELD_NUMBER: _ClassVar[int]
@@ -56,6 +71,29 @@ class Evaluate(_message.Message):
     expression: str
     npc: int
     def __init__(self, expression: _Optional[str] = ..., npc: _Optional[int] = ...) -> None: ...
+
+class Events(_message.Message):
+    __slots__ = ["born", "died", "emitted", "missed", "tick", "transitions"]
+    class Missed(_message.Message):
+        __slots__ = ["first_tick", "last_tick"]
+        FIRST_TICK_FIELD_NUMBER: _ClassVar[int]
+        LAST_TICK_FIELD_NUMBER: _ClassVar[int]
+        first_tick: int
+        last_tick: int
+        def __init__(self, first_tick: _Optional[int] = ..., last_tick: _Optional[int] = ...) -> None: ...
+    BORN_FIELD_NUMBER: _ClassVar[int]
+    DIED_FIELD_NUMBER: _ClassVar[int]
+    EMITTED_FIELD_NUMBER: _ClassVar[int]
+    MISSED_FIELD_NUMBER: _ClassVar[int]
+    TICK_FIELD_NUMBER: _ClassVar[int]
+    TRANSITIONS_FIELD_NUMBER: _ClassVar[int]
+    born: _containers.RepeatedScalarFieldContainer[int]
+    died: _containers.RepeatedScalarFieldContainer[int]
+    emitted: _containers.RepeatedCompositeFieldContainer[_world_pb2.Emitted]
+    missed: Events.Missed
+    tick: int
+    transitions: _containers.RepeatedCompositeFieldContainer[_world_pb2.Taken]
+    def __init__(self, tick: _Optional[int] = ..., emitted: _Optional[_Iterable[_Union[_world_pb2.Emitted, _Mapping]]] = ..., transitions: _Optional[_Iterable[_Union[_world_pb2.Taken, _Mapping]]] = ..., born: _Optional[_Iterable[int]] = ..., died: _Optional[_Iterable[int]] = ..., missed: _Optional[_Union[Events.Missed, _Mapping]] = ...) -> None: ...
 
 class GetChart(_message.Message):
     __slots__ = []
@@ -128,6 +166,16 @@ class Inspect(_message.Message):
     sight_radius: int
     def __init__(self, npc: _Optional[int] = ..., sight_radius: _Optional[int] = ...) -> None: ...
 
+class Load(_message.Message):
+    __slots__ = ["more", "offset", "part"]
+    MORE_FIELD_NUMBER: _ClassVar[int]
+    OFFSET_FIELD_NUMBER: _ClassVar[int]
+    PART_FIELD_NUMBER: _ClassVar[int]
+    more: bool
+    offset: int
+    part: bytes
+    def __init__(self, part: _Optional[bytes] = ..., offset: _Optional[int] = ..., more: bool = ...) -> None: ...
+
 class Notice(_message.Message):
     __slots__ = ["level", "text", "tick"]
     class Level(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
@@ -151,6 +199,16 @@ class Ping(_message.Message):
     __slots__ = []
     def __init__(self) -> None: ...
 
+class ReadColumns(_message.Message):
+    __slots__ = ["names"]
+    NAMES_FIELD_NUMBER: _ClassVar[int]
+    names: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, names: _Optional[_Iterable[str]] = ...) -> None: ...
+
+class Reload(_message.Message):
+    __slots__ = []
+    def __init__(self) -> None: ...
+
 class RemoveBreakpoint(_message.Message):
     __slots__ = ["id"]
     ID_FIELD_NUMBER: _ClassVar[int]
@@ -158,12 +216,14 @@ class RemoveBreakpoint(_message.Message):
     def __init__(self, id: _Optional[int] = ...) -> None: ...
 
 class Reply(_message.Message):
-    __slots__ = ["breakpoint_id", "chart", "error", "id", "inspection", "selection", "spawned_npc", "summary", "tick", "value"]
+    __slots__ = ["breakpoint_id", "chart", "columns", "error", "id", "inspection", "save", "selection", "spawned_npc", "summary", "tick", "value"]
     BREAKPOINT_ID_FIELD_NUMBER: _ClassVar[int]
     CHART_FIELD_NUMBER: _ClassVar[int]
+    COLUMNS_FIELD_NUMBER: _ClassVar[int]
     ERROR_FIELD_NUMBER: _ClassVar[int]
     ID_FIELD_NUMBER: _ClassVar[int]
     INSPECTION_FIELD_NUMBER: _ClassVar[int]
+    SAVE_FIELD_NUMBER: _ClassVar[int]
     SELECTION_FIELD_NUMBER: _ClassVar[int]
     SPAWNED_NPC_FIELD_NUMBER: _ClassVar[int]
     SUMMARY_FIELD_NUMBER: _ClassVar[int]
@@ -171,18 +231,20 @@ class Reply(_message.Message):
     VALUE_FIELD_NUMBER: _ClassVar[int]
     breakpoint_id: int
     chart: _world_pb2.Chart
+    columns: Columns
     error: str
     id: int
     inspection: _world_pb2.Inspection
+    save: bytes
     selection: Selection
     spawned_npc: int
     summary: Summary
     tick: int
     value: _world_pb2.NamedValue
-    def __init__(self, id: _Optional[int] = ..., error: _Optional[str] = ..., tick: _Optional[int] = ..., inspection: _Optional[_Union[_world_pb2.Inspection, _Mapping]] = ..., value: _Optional[_Union[_world_pb2.NamedValue, _Mapping]] = ..., selection: _Optional[_Union[Selection, _Mapping]] = ..., chart: _Optional[_Union[_world_pb2.Chart, _Mapping]] = ..., summary: _Optional[_Union[Summary, _Mapping]] = ..., spawned_npc: _Optional[int] = ..., breakpoint_id: _Optional[int] = ...) -> None: ...
+    def __init__(self, id: _Optional[int] = ..., error: _Optional[str] = ..., tick: _Optional[int] = ..., inspection: _Optional[_Union[_world_pb2.Inspection, _Mapping]] = ..., value: _Optional[_Union[_world_pb2.NamedValue, _Mapping]] = ..., selection: _Optional[_Union[Selection, _Mapping]] = ..., chart: _Optional[_Union[_world_pb2.Chart, _Mapping]] = ..., summary: _Optional[_Union[Summary, _Mapping]] = ..., spawned_npc: _Optional[int] = ..., breakpoint_id: _Optional[int] = ..., columns: _Optional[_Union[Columns, _Mapping]] = ..., save: _Optional[bytes] = ...) -> None: ...
 
 class Request(_message.Message):
-    __slots__ = ["add_breakpoint", "cancel_seek", "command", "evaluate", "get_chart", "get_summary", "id", "inspect", "pause", "ping", "remove_breakpoint", "resume", "seek", "select", "set_speed", "step", "view", "with_snapshot"]
+    __slots__ = ["add_breakpoint", "cancel_seek", "command", "evaluate", "get_chart", "get_summary", "id", "inspect", "load", "pause", "ping", "read_columns", "reload", "remove_breakpoint", "resume", "save", "seek", "select", "set_speed", "step", "subscribe", "view", "with_snapshot"]
     ADD_BREAKPOINT_FIELD_NUMBER: _ClassVar[int]
     CANCEL_SEEK_FIELD_NUMBER: _ClassVar[int]
     COMMAND_FIELD_NUMBER: _ClassVar[int]
@@ -191,14 +253,19 @@ class Request(_message.Message):
     GET_SUMMARY_FIELD_NUMBER: _ClassVar[int]
     ID_FIELD_NUMBER: _ClassVar[int]
     INSPECT_FIELD_NUMBER: _ClassVar[int]
+    LOAD_FIELD_NUMBER: _ClassVar[int]
     PAUSE_FIELD_NUMBER: _ClassVar[int]
     PING_FIELD_NUMBER: _ClassVar[int]
+    READ_COLUMNS_FIELD_NUMBER: _ClassVar[int]
+    RELOAD_FIELD_NUMBER: _ClassVar[int]
     REMOVE_BREAKPOINT_FIELD_NUMBER: _ClassVar[int]
     RESUME_FIELD_NUMBER: _ClassVar[int]
+    SAVE_FIELD_NUMBER: _ClassVar[int]
     SEEK_FIELD_NUMBER: _ClassVar[int]
     SELECT_FIELD_NUMBER: _ClassVar[int]
     SET_SPEED_FIELD_NUMBER: _ClassVar[int]
     STEP_FIELD_NUMBER: _ClassVar[int]
+    SUBSCRIBE_FIELD_NUMBER: _ClassVar[int]
     VIEW_FIELD_NUMBER: _ClassVar[int]
     WITH_SNAPSHOT_FIELD_NUMBER: _ClassVar[int]
     add_breakpoint: Breakpoint
@@ -209,19 +276,28 @@ class Request(_message.Message):
     get_summary: GetSummary
     id: int
     inspect: Inspect
+    load: Load
     pause: Pause
     ping: Ping
+    read_columns: ReadColumns
+    reload: Reload
     remove_breakpoint: RemoveBreakpoint
     resume: Resume
+    save: Save
     seek: Seek
     select: Select
     set_speed: SetSpeed
     step: Step
+    subscribe: Subscribe
     view: View
     with_snapshot: bool
-    def __init__(self, id: _Optional[int] = ..., with_snapshot: bool = ..., ping: _Optional[_Union[Ping, _Mapping]] = ..., view: _Optional[_Union[View, _Mapping]] = ..., inspect: _Optional[_Union[Inspect, _Mapping]] = ..., evaluate: _Optional[_Union[Evaluate, _Mapping]] = ..., select: _Optional[_Union[Select, _Mapping]] = ..., get_chart: _Optional[_Union[GetChart, _Mapping]] = ..., get_summary: _Optional[_Union[GetSummary, _Mapping]] = ..., pause: _Optional[_Union[Pause, _Mapping]] = ..., resume: _Optional[_Union[Resume, _Mapping]] = ..., step: _Optional[_Union[Step, _Mapping]] = ..., set_speed: _Optional[_Union[SetSpeed, _Mapping]] = ..., seek: _Optional[_Union[Seek, _Mapping]] = ..., command: _Optional[_Union[_commands_pb2.Command, _Mapping]] = ..., add_breakpoint: _Optional[_Union[Breakpoint, _Mapping]] = ..., remove_breakpoint: _Optional[_Union[RemoveBreakpoint, _Mapping]] = ..., cancel_seek: _Optional[_Union[CancelSeek, _Mapping]] = ...) -> None: ...
+    def __init__(self, id: _Optional[int] = ..., with_snapshot: bool = ..., ping: _Optional[_Union[Ping, _Mapping]] = ..., view: _Optional[_Union[View, _Mapping]] = ..., inspect: _Optional[_Union[Inspect, _Mapping]] = ..., evaluate: _Optional[_Union[Evaluate, _Mapping]] = ..., select: _Optional[_Union[Select, _Mapping]] = ..., get_chart: _Optional[_Union[GetChart, _Mapping]] = ..., get_summary: _Optional[_Union[GetSummary, _Mapping]] = ..., subscribe: _Optional[_Union[Subscribe, _Mapping]] = ..., read_columns: _Optional[_Union[ReadColumns, _Mapping]] = ..., pause: _Optional[_Union[Pause, _Mapping]] = ..., resume: _Optional[_Union[Resume, _Mapping]] = ..., step: _Optional[_Union[Step, _Mapping]] = ..., set_speed: _Optional[_Union[SetSpeed, _Mapping]] = ..., seek: _Optional[_Union[Seek, _Mapping]] = ..., command: _Optional[_Union[_commands_pb2.Command, _Mapping]] = ..., add_breakpoint: _Optional[_Union[Breakpoint, _Mapping]] = ..., remove_breakpoint: _Optional[_Union[RemoveBreakpoint, _Mapping]] = ..., cancel_seek: _Optional[_Union[CancelSeek, _Mapping]] = ..., save: _Optional[_Union[Save, _Mapping]] = ..., load: _Optional[_Union[Load, _Mapping]] = ..., reload: _Optional[_Union[Reload, _Mapping]] = ...) -> None: ...
 
 class Resume(_message.Message):
+    __slots__ = []
+    def __init__(self) -> None: ...
+
+class Save(_message.Message):
     __slots__ = []
     def __init__(self) -> None: ...
 
@@ -260,7 +336,8 @@ class Selection(_message.Message):
     def __init__(self, npcs: _Optional[_Iterable[int]] = ..., total: _Optional[int] = ...) -> None: ...
 
 class ServerMessage(_message.Message):
-    __slots__ = ["goodbye", "notice", "reply", "scene", "snapshot", "status", "welcome"]
+    __slots__ = ["events", "goodbye", "notice", "reply", "scene", "snapshot", "status", "welcome"]
+    EVENTS_FIELD_NUMBER: _ClassVar[int]
     GOODBYE_FIELD_NUMBER: _ClassVar[int]
     NOTICE_FIELD_NUMBER: _ClassVar[int]
     REPLY_FIELD_NUMBER: _ClassVar[int]
@@ -268,6 +345,7 @@ class ServerMessage(_message.Message):
     SNAPSHOT_FIELD_NUMBER: _ClassVar[int]
     STATUS_FIELD_NUMBER: _ClassVar[int]
     WELCOME_FIELD_NUMBER: _ClassVar[int]
+    events: Events
     goodbye: Goodbye
     notice: Notice
     reply: Reply
@@ -275,7 +353,7 @@ class ServerMessage(_message.Message):
     snapshot: _world_pb2.Snapshot
     status: Status
     welcome: Welcome
-    def __init__(self, welcome: _Optional[_Union[Welcome, _Mapping]] = ..., goodbye: _Optional[_Union[Goodbye, _Mapping]] = ..., scene: _Optional[_Union[_world_pb2.Scene, _Mapping]] = ..., status: _Optional[_Union[Status, _Mapping]] = ..., snapshot: _Optional[_Union[_world_pb2.Snapshot, _Mapping]] = ..., reply: _Optional[_Union[Reply, _Mapping]] = ..., notice: _Optional[_Union[Notice, _Mapping]] = ...) -> None: ...
+    def __init__(self, welcome: _Optional[_Union[Welcome, _Mapping]] = ..., goodbye: _Optional[_Union[Goodbye, _Mapping]] = ..., scene: _Optional[_Union[_world_pb2.Scene, _Mapping]] = ..., status: _Optional[_Union[Status, _Mapping]] = ..., snapshot: _Optional[_Union[_world_pb2.Snapshot, _Mapping]] = ..., reply: _Optional[_Union[Reply, _Mapping]] = ..., notice: _Optional[_Union[Notice, _Mapping]] = ..., events: _Optional[_Union[Events, _Mapping]] = ...) -> None: ...
 
 class SetSpeed(_message.Message):
     __slots__ = ["speed"]
@@ -308,6 +386,16 @@ class Step(_message.Message):
     TICKS_FIELD_NUMBER: _ClassVar[int]
     ticks: int
     def __init__(self, ticks: _Optional[int] = ...) -> None: ...
+
+class Subscribe(_message.Message):
+    __slots__ = ["emitted", "lives", "transitions"]
+    EMITTED_FIELD_NUMBER: _ClassVar[int]
+    LIVES_FIELD_NUMBER: _ClassVar[int]
+    TRANSITIONS_FIELD_NUMBER: _ClassVar[int]
+    emitted: bool
+    lives: bool
+    transitions: bool
+    def __init__(self, emitted: bool = ..., transitions: bool = ..., lives: bool = ...) -> None: ...
 
 class Summary(_message.Message):
     __slots__ = ["busy_us", "hash", "metrics", "npcs", "ticks_run", "transitions", "world"]

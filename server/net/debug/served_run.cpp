@@ -115,6 +115,18 @@ void ServedRun::reload(load::Bundle bundle, std::shared_ptr<const program::Progr
   change([&] { timeline_.reload(std::move(bundle), std::move(program)); });
 }
 
+void ServedRun::reload_files() {
+  const save::Rules& now = timeline_.rules();
+  load::Loaded loaded = load::load_request(now.bundle->request);
+  const save::CompiledRules fresh{{save::share(std::move(loaded.bundle), now.bundle.get())},
+                                  program::compile(std::move(loaded.scenario))};
+  change([&] { timeline_.change_rules(save::keeping_params(fresh, now.params)); });
+}
+
+void ServedRun::load(std::string_view save) {
+  change([&] { timeline_.load(save); });
+}
+
 void ServedRun::watch(std::vector<NpcId> npcs) {
   std::sort(npcs.begin(), npcs.end());
   npcs.erase(std::unique(npcs.begin(), npcs.end()), npcs.end());
@@ -190,6 +202,19 @@ void ServedRun::change(FunctionRef<void()> action) {
   chart_.forget_after(world().tick());
   plots_.forget_after(world().tick());
   catch_up();
+  if (std::exchange(loads_, timeline_.loads()) != timeline_.loads()) begin_afresh();
+}
+
+// The ticks before a loaded save were another run's, perhaps with another seed.
+void ServedRun::begin_afresh() {
+  journal_ = TransitionJournal(journal_capacity(world().npcs().id.size()));
+  chart_ = {};
+  plots_.forget_after(0);
+  leaps_ = {};
+  scenery_.scene.reset();
+  broadcast_events_ = 0;
+  observe_tick();
+  end_seek();
 }
 
 void ServedRun::survive_recording(FunctionRef<void()> action) {

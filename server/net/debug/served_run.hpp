@@ -36,9 +36,14 @@ class ServedRun {
   // Runs the ticks before this one, so that their transitions can be shown, unless that takes more than a moment.
   void run_lead_up(Tick tick, FunctionRef<Micros()> clock);
 
-  // These two need a world that has not failed. They throw InputError with the reason for a refusal.
+  // These three need a world that has not failed. They throw InputError with the reason for a refusal.
   void apply(proto::Command command, proto::Reply& reply);
   void reload(load::Bundle bundle, std::shared_ptr<const program::Program> program);
+  // From the disk, keeping the params that were set.
+  void reload_files();
+  void load(std::string_view save);
+  // For any other change of the timeline.
+  void change(FunctionRef<void()> action);
 
   void watch(std::vector<NpcId> npcs);
   void flush_recording();
@@ -67,7 +72,7 @@ class ServedRun {
   void advance();
   void report_costly_breakpoints();
   std::size_t broadcast_events_with(const sim::Command& command) const;
-  void change(FunctionRef<void()> action);
+  void begin_afresh();
   void survive_recording(FunctionRef<void()> action);
   void resolve_expression(const proto::Command& command, proto::Value& value) const;
   void observe_tick();
@@ -78,6 +83,7 @@ class ServedRun {
   Log notify_;
   std::shared_ptr<const program::Program> program_;  // the state and transition numbers below are this one's
   std::uint64_t restores_;
+  std::uint64_t loads_ = timeline_.loads();
   Tick sound_tick_;  // the world's, unless it has failed in the next
 
   TransitionJournal journal_;

@@ -60,6 +60,16 @@ void Audience::notify(Level level, Tick tick, std::string_view text) {
   for (const auto& [id, client] : clients_) outbox_.push_back({id, notice});
 }
 
+void Audience::tell_events(const sim::World& world) {
+  std::map<Subscription, std::optional<TickEvents>> made;
+  for (const auto& [id, client] : clients_) {
+    if (client.subscription == Subscription()) continue;
+    const auto [events, is_new] = made.try_emplace(client.subscription);
+    if (is_new) events->second = tick_events(world, client.subscription);
+    if (const std::optional<TickEvents>& some = events->second) outbox_.push_back({id, *some});
+  }
+}
+
 void Audience::show(const Scenery& scenery) {
   if (scenery.scene == scenery_.scene) return;
   scenery_ = scenery;

@@ -22,6 +22,8 @@ struct Client {
   Micros time_used = 0;                 // by its requests; whoever has used least goes first
   std::size_t cancels_coming = 0;       // its cancel_seek requests that are not answered yet
   std::optional<View> view;
+  Subscription subscription;
+  std::string save_so_far;  // the parts of a Load
   bool ready = false;
   std::uint64_t seen_edition = 0;  // of its last snapshot in this view
   std::optional<Tick> seen_tick;
@@ -42,6 +44,8 @@ class Audience {
   // Answers the client's first request.
   void reply(ClientId id, proto::Reply reply);
   void notify(Level level, Tick tick, std::string_view text);
+  // Of the tick that has just run, to those who subscribe.
+  void tell_events(const sim::World& world);
   // For all clients, and for those who join later.
   void show(const Scenery& scenery);
   void show(proto::Status status);

@@ -62,7 +62,7 @@ Micros Host::work() {
     continue_seek();
   }
   if (waiting_reload_ && !seeking_) reload(*std::exchange(waiting_reload_, std::nullopt));
-  const bool ticking = !seeking_ && !done() && tick_is_due(clock_());
+  const bool ticking = !options_.is_guest && !seeking_ && !done() && tick_is_due(clock_());
   if (ticking) {
     if (!stepping_) audience_.send();
     run_tick();
@@ -70,7 +70,7 @@ Micros Host::work() {
   if (!run_.timeline().failed()) run_error_ = nullptr;
   if (run_error_ && !audience_.has_controller()) finish();
   announce();
-  const bool tick_is_near = !status_.paused() && pacer_.due() < start + kSnapshotPatience;
+  const bool tick_is_near = !options_.is_guest && !status_.paused() && pacer_.due() < start + kSnapshotPatience;
   const bool offers_remain = !seeking_ && (ticking || !tick_is_near) && !offer_snapshots();
   audience_.send();
   if (start >= next_flush_) {
@@ -153,6 +153,8 @@ void Host::run_tick() {
   }
   ++ticks_run_;
   options_.observe(run_.world());
+  audience_.show(run_.scenery());
+  audience_.tell_events(run_.world());
   pass_on_prints();
   if (!status_.paused()) follow_pace();
 
@@ -169,6 +171,7 @@ void Host::run_tick() {
 void Host::follow_pace() {
   const Micros now = clock_();
   pacer_.count_tick(now);
+  if (options_.is_guest) return;
   status_changed_ |= pacer_.overloaded() != status_.overloaded();
   status_.set_overloaded(pacer_.overloaded());
   if (!pacer_.overloaded() || now < next_overload_warning_) return;
@@ -220,6 +223,7 @@ void Host::set_reload_error(const std::string& error) {
 }
 
 void Host::pass_on_prints() {
+  for (const sim::Message& halted : run_.world().halted()) notify(Level::Failure, "halted: " + halted.text);
   for (const sim::Message& message : run_.world().messages()) {
     const std::string speaker = message.npc == kNoNpc ? "" : fmt::format(", NPC {}", message.npc);
     const std::string text = fmt::format("tick {}{}: {}", run_.world().tick(), speaker, message.text);

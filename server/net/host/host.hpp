@@ -30,6 +30,12 @@ class Host {
   void reload(load::Attempt attempt);
   std::exception_ptr recording_error() const { return run_.recording_error(); }
 
+  // In a game, `work` runs no tick. These are in host_guest.cpp. The first gives whether a client keeps the world
+  // paused.
+  bool holds_game();
+  void run_games_tick();
+  void take_games_change(FunctionRef<void()> action);
+
  private:
   struct Stepping {
     ClientId client = 0;
@@ -59,6 +65,8 @@ class Host {
   void serve(ClientId id, Client& client);
   bool answer(ClientId id, const proto::Request& request, proto::Reply& reply);
   bool control(ClientId id, const proto::Request& request, proto::Reply& reply);
+  void load(Client& client, const proto::Load& request);
+  void refuse_in_game(const proto::Request& request) const;
   void set_speed(double speed);
   void complete(ClientId id, proto::Reply reply);
   void end_stepping(const std::string& error = {});

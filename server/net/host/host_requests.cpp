@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "net/debug/columns.hpp"
 #include "net/debug/queries.hpp"
 #include "net/host/host.hpp"
 #include "net/snapshot/describe.hpp"
@@ -60,7 +61,8 @@ bool Host::is_waiting_for_turn(ClientId id, const Client& client) const {
   // Whoever joins a recording expects it at the tick that it was opened at.
   if (seeking_->purpose == Seeking::Purpose::Opening) return request.has_ping();
   // These would act on whichever tick the seek is passing.
-  return !(request.has_step() || request.has_seek() || request.has_command() || request.has_add_breakpoint());
+  return !(request.has_step() || request.has_seek() || request.has_command() || request.has_add_breakpoint() ||
+           request.has_save() || request.has_load() || request.has_reload());
 }
 
 Micros Host::next_turn(const Client& client) const {
@@ -120,6 +122,12 @@ bool Host::answer(ClientId id, const proto::Request& request, proto::Reply& repl
       if (const auto& view = audience_.clients().at(id).view)
         run_.plots().describe(view->plots, world, *reply.mutable_chart());
       break;
+    case proto::Request::kSubscribe: {
+      const proto::Subscribe& wanted = request.subscribe();
+      audience_.clients().at(id).subscription = {wanted.emitted(), wanted.transitions(), wanted.lives()};
+      break;
+    }
+    case proto::Request::kReadColumns: read_columns(world, request.read_columns(), *reply.mutable_columns()); break;
     case proto::Request::kGetSummary:
       summarize(world, *reply.mutable_summary());
       reply.mutable_summary()->set_ticks_run(ticks_run_);
@@ -133,8 +141,9 @@ bool Host::answer(ClientId id, const proto::Request& request, proto::Reply& repl
 
 // False if the reply comes later.
 bool Host::control(ClientId id, const proto::Request& request, proto::Reply& reply) {
-  if ((request.has_resume() || request.has_step() || request.has_command()) && run_.timeline().failed() &&
-      !recover(id)) {
+  if (options_.is_guest) refuse_in_game(request);
+  if ((request.has_resume() || request.has_step() || request.has_command() || request.has_reload()) &&
+      run_.timeline().failed() && !recover(id)) {
     return false;
   }
   switch (request.kind_case()) {
@@ -159,9 +168,44 @@ bool Host::control(ClientId id, const proto::Request& request, proto::Reply& rep
       reply.set_breakpoint_id(run_.breakpoints().add(id, request.add_breakpoint(), run_.world()));
       break;
     case proto::Request::kRemoveBreakpoint: run_.breakpoints().remove(request.remove_breakpoint().id()); break;
+    case proto::Request::kSave:
+      reply.set_save(run_.timeline().save());
+      if (reply.save().size() > kMaxLargeReplyBytes) {
+        throw InputError(fmt::format("the save is over the limit of {} bytes for a reply", kMaxLargeReplyBytes));
+      }
+      break;
+    case proto::Request::kLoad: load(audience_.clients().at(id), request.load()); break;
+    case proto::Request::kReload:
+      if (options_.played) throw InputError("a recording has no files to read again");
+      run_.reload_files();
+      notify(Level::Info, fmt::format("reloaded the scenario after tick {}", run_.world().tick()));
+      set_reload_error({});
+      break;
     default: run_.apply(request.command(), reply);
   }
   return true;
+}
+
+void Host::load(Client& client, const proto::Load& request) {
+  std::string bytes = std::exchange(client.save_so_far, {});
+  if (request.offset() == 0) bytes.clear();
+  if (request.offset() != bytes.size()) {
+    throw InputError(
+        fmt::format("this part of a save is for byte {}, but {} have come", request.offset(), bytes.size()));
+  }
+  if (bytes.size() + request.part().size() > kMaxLargeReplyBytes) {
+    throw InputError(fmt::format("a save that is sent may have at most {} bytes", kMaxLargeReplyBytes));
+  }
+  bytes += request.part();
+  if (request.more()) {
+    client.save_so_far = std::move(bytes);
+    return;
+  }
+  run_.load(bytes);
+  end_stepping();
+  clear_halt();
+  set_paused(status_.paused());
+  notify(Level::Info, fmt::format("loaded a save of tick {}", run_.world().tick()));
 }
 
 void Host::set_speed(double speed) {

@@ -17,6 +17,7 @@ struct Access {
   bool read_only = false;        // for every client
   bool open_to_network = false;  // the user's leave to listen beyond loopback without a token
   std::size_t max_clients = kDefaultMaxClients;
+  std::string_view how_to_protect = "give --token-file FILE, or --no-token to let anyone in";
 
   bool needs_token() const { return !token.empty() || !read_only_token.empty(); }
   // Takes the same time whatever the tokens are.

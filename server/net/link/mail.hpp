@@ -10,6 +10,7 @@
 #include "net/link/access.hpp"
 #include "net/snapshot/frame.hpp"
 #include "net/snapshot/shapes.hpp"
+#include "net/snapshot/tick_events.hpp"
 #include "net/snapshot/view.hpp"
 #include "proto/wire.pb.h"
 
@@ -46,7 +47,8 @@ struct Offer {
 };
 
 struct Delivery {
-  using Content = std::variant<Scenery, std::shared_ptr<const proto::Status>, proto::Notice, View, Offer, proto::Reply>;
+  using Content =
+      std::variant<Scenery, std::shared_ptr<const proto::Status>, proto::Notice, View, Offer, proto::Reply, TickEvents>;
 
   ClientId client = 0;
   Content content;

@@ -17,7 +17,8 @@ constexpr std::size_t kMaxLoggedNameBytes = 64;
 
 // Several of these at once could fill the memory of a client that reads none of the answers.
 bool has_large_reply(const proto::Request& request) {
-  return request.with_snapshot() || request.has_get_chart() || request.has_select();
+  return request.with_snapshot() || request.has_get_chart() || request.has_select() || request.has_read_columns() ||
+         request.has_save();
 }
 
 std::string logged_name(std::string_view name) {
@@ -51,6 +52,8 @@ void ClientSession::deliver(Delivery::Content content, Micros now) {
     view_ = *view;
   } else if (auto* offer = std::get_if<Offer>(&content)) {
     send_snapshot(std::move(*offer), now);
+  } else if (const auto* events = std::get_if<TickEvents>(&content)) {
+    send_events(*events);
   } else {
     send_reply(std::move(std::get<proto::Reply>(content)), now);
   }
@@ -183,6 +186,7 @@ void ClientSession::send_metered(const proto::ServerMessage& message, Micros now
 }
 
 void ClientSession::send_news() {
+  send_missed();
   proto::ServerMessage message;
   if (const std::optional<Scenery> scenery = std::exchange(scenery_, std::nullopt)) {
     *message.mutable_scene() = *scenery->scene;
@@ -209,6 +213,25 @@ void ClientSession::send_snapshot(Offer offer, Micros now) {
   send_metered(message, now);
   if (offer.answers_ready) ready_ = false;
   last_snapshot_time_ = now;
+}
+
+void ClientSession::send_events(const TickEvents& events) {
+  if (events.frame && backlog_bytes() <= kMaxEventBacklogBytes) {
+    send_news();
+    output_ += *events.frame;
+    return;
+  }
+  if (!missed_) missed_.emplace().set_first_tick(events.tick);
+  missed_->set_first_tick(std::min(missed_->first_tick(), events.tick));
+  missed_->set_last_tick(std::max(missed_->last_tick(), events.tick));
+}
+
+void ClientSession::send_missed() {
+  const std::optional<proto::Events::Missed> missed = std::exchange(missed_, std::nullopt);
+  if (!missed) return;
+  proto::ServerMessage message;
+  *message.mutable_events()->mutable_missed() = *missed;
+  send(message);
 }
 
 void ClientSession::send_reply(proto::Reply reply, Micros now) {

@@ -62,6 +62,8 @@ class ClientSession {
   void send_metered(const proto::ServerMessage& message, Micros now);
   void send_news();
   void send_snapshot(Offer offer, Micros now);
+  void send_events(const TickEvents& events);
+  void send_missed();
   void send_reply(proto::Reply reply, Micros now);
 
   std::size_t backlog_bytes() const { return output_.size() + writing_bytes_; }
@@ -88,6 +90,7 @@ class ClientSession {
   std::shared_ptr<const proto::Scene> sent_map_;
   std::shared_ptr<const proto::Status> status_;
   std::deque<proto::Notice> notices_;
+  std::optional<proto::Events::Missed> missed_;
 
   std::optional<View> view_;
   SnapshotBuilder builder_;

@@ -194,8 +194,7 @@ class Transport::Listener {
   void require_protection(const Tcp::endpoint& endpoint, const proto::Address& wanted) const {
     if (endpoint.address().is_loopback() || lobby_.access.needs_token() || lobby_.access.open_to_network) return;
     throw InputError(
-        fmt::format("other machines could reach {}: give --token-file FILE, or --no-token to let anyone in",
-                    proto::to_string(wanted)));
+        fmt::format("other machines could reach {}: {}", proto::to_string(wanted), lobby_.access.how_to_protect));
   }
 
   std::error_code listen(const Tcp::endpoint& endpoint) {

@@ -132,6 +132,7 @@ struct Engine {
   std::vector<NpcId> carried;  // sorted; it may list some that have just let go
   std::uint64_t disorder = 0;  // how far storage has drifted from spatial order
   std::size_t live_waypoints = 0;
+  bool may_have_halted = options.halts_failing_npcs;  // NPCs whose next think is kNever, since their code failed
 
   // Per tick.
   std::vector<Event> queue;
@@ -149,6 +150,7 @@ struct Engine {
   // For observers.
   std::vector<NpcId> watched;  // sorted
   TickLog log;
+  NativeTap* native_tap = nullptr;
   std::int64_t work_limit = 0;  // while a World::WorkLimit lives
 
   std::vector<Worker> workers;

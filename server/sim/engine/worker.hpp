@@ -77,6 +77,9 @@ struct TickLog {
     messages.clear();
     emissions.clear();
     leaps.clear();
+    halted.clear();
+    births = 0;
+    deaths.clear();
   }
 
   std::vector<TransitionRecord> transitions;
@@ -85,6 +88,9 @@ struct TickLog {
   std::vector<Message> messages;
   std::vector<Emission> emissions;
   std::vector<NpcId> leaps;
+  std::vector<Message> halted;
+  std::uint32_t births = 0;  // they have the newest ids
+  std::vector<NpcId> deaths;
 };
 
 // Counts of which few change in any one tick.
@@ -154,6 +160,8 @@ struct alignas(128) Worker {
   std::vector<Step> steps;
   std::vector<StateId> states;
   std::vector<Value> dynamic_values;
+  std::span<const Value> entry_arguments;  // these two while a lang::EntryCall runs
+  Value entry_result;
   SquadWork squad_work;
   nav::Scratch search;
   std::deque<nav::Scratch> outer_searches;  // for those that run code as they go

@@ -291,7 +291,22 @@ std::int64_t Behaviour::evaluate(StateId state, const lang::Code& code, std::vec
   return Interpreter::run(actor_, code, seen);
 }
 
+// It stays in the states that it has got to, and lets go of its claims so that others are not kept waiting.
+void Behaviour::halt_for_good(const Diagnostic& cause) {
+  const RunError error(cause.where, cause.message, engine_.tick, id(), engine_.name_states(slot_));
+  worker_.log.halted.push_back({id(), error.what()});
+  npcs_.next_think[slot_] = kNever;
+  npcs_.pause[slot_] = program_.ticks_in(npcs_.values.at(slot_, lang::kThinkEveryColumn));
+  for (std::size_t number = 0; number < machine().timers; ++number) npcs_.timers.at(slot_, number) = kNever;
+  find_next_timer();
+  Actor own(engine_, worker_, slot_);  // a query may have left `actor_` as another NPC
+  for (std::uint32_t claim = 0; claim < machine().claims; ++claim) own.ask_for(claim, kNil);
+  own.stop();
+  own.note_change();
+}
+
 void Behaviour::fail(Diagnostic cause) {
+  if (engine_.options.halts_failing_npcs) return halt_for_good(cause);
   npcs_.flags[slot_] |= kHalted;
   ++worker_.failure_count;
   if (!worker_.failure || id() < worker_.failure->npc)

@@ -22,7 +22,7 @@ class Behaviour {
   // Runs `step` unless the NPC is halted. An error in its code halts it, and is kept by the worker.
   template <class Step>
   void attempt(Step step) {
-    if (npcs_.has(slot_, kHalted)) return;
+    if (npcs_.has(slot_, kHalted) || (engine_.may_have_halted && npcs_.next_think[slot_] == kNever)) return;
     if (worker_.failure_count > kFailuresEndingAPhase && worker_.failure && id() > worker_.failure->npc) return;
     try {
       step(*this);
@@ -61,6 +61,7 @@ class Behaviour {
     if (!code.empty()) evaluate(state, code);
   }
   void fail(Diagnostic cause);
+  void halt_for_good(const Diagnostic& cause);
 
   void think();
   // Whether `next` is still to be tried.

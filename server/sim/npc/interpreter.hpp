@@ -22,6 +22,8 @@ class Interpreter {
   static std::int64_t run(Actor& actor, const lang::Code& code, std::vector<NamedValue>* seen = nullptr);
   static Value value_of(const Actor& actor, Type type, std::int64_t bits);
   static Value call(Actor& actor, std::uint32_t function, std::span<const Value> arguments);
+  // It may be called while the actor runs other code.
+  static Value call_entry(Actor& actor, const lang::EntryCall& entry, std::span<const Value> arguments);
 
  private:
   class SiteCriteria;

@@ -100,7 +100,32 @@ Value Interpreter::call(Actor& actor, std::uint32_t function, std::span<const Va
   if (const NanosecondClock clock = actor.engine_.options.profile_clock) {
     timing.emplace(actor.worker_.profiler, actor.worker_.profiler.costs.functions[function], clock);
   }
-  return extension->call(actor, function, arguments);
+  NativeTap* const tap = actor.engine_.native_tap;
+  if (tap == nullptr || function >= actor.program().scenario.native_count)
+    return extension->call(actor, function, arguments);
+  return tap->call(actor, function, arguments, [&] { return extension->call(actor, function, arguments); });
+}
+
+Value Interpreter::call_entry(Actor& actor, const lang::EntryCall& entry, std::span<const Value> arguments) {
+  if (!entry.error.empty()) throw InputError(fmt::format("'{}' cannot be called here: {}", entry.name, entry.error));
+  if (arguments.size() != entry.parameters) {
+    throw InputError(fmt::format("wrong number of arguments ({}) for '{}', which takes {}", arguments.size(),
+                                 entry.name, entry.parameters));
+  }
+  // The code that called the script still needs its own.
+  struct Outer {
+    Worker& worker;
+    std::span<const Value> arguments;
+    std::vector<Value> values = std::exchange(worker.dynamic_values, {});
+    ~Outer() {
+      worker.entry_arguments = arguments;
+      worker.dynamic_values = std::move(values);
+    }
+  };
+  const Outer outer{actor.worker_, std::exchange(actor.worker_.entry_arguments, arguments)};
+  actor.spend(steps_to_run(entry.code));
+  run(actor, entry.code);
+  return std::exchange(actor.worker_.entry_result, {});
 }
 
 // A register holds a dynamic value as its number in the worker's list.
@@ -141,7 +166,11 @@ std::int64_t Interpreter::call_external(const lang::Instruction& instruction) {
   std::ranges::transform(operands, arguments.begin(), [&](lang::Register number) {
     return actor_.worker_.dynamic_values[static_cast<std::size_t>(registers_[number])];
   });
-  return keep(call(actor_, static_cast<std::uint32_t>(instruction.immediate), arguments));
+  const auto function = static_cast<std::uint32_t>(instruction.immediate);
+  if (function < lang::kArgumentFunction) return keep(call(actor_, function, arguments));
+  Worker& worker = actor_.worker_;
+  if (function == lang::kResultFunction) return keep(worker.entry_result = arguments.at(0));
+  return keep(worker.entry_arguments[static_cast<std::size_t>(arguments.at(0).bits >> kFractionBits)]);
 }
 
 void Interpreter::note(const lang::Instruction& instruction) {

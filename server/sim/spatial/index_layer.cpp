@@ -39,6 +39,10 @@ void IndexLayer::follow_moves(std::span<const Slot> slots) {
   }
 }
 
+void IndexLayer::follow_leap(Slot slot) {
+  if (const IndexNumber index = shared_ ? by_slot_[slot] : 0; index != kNoIndex) indexes_[index]->follow_leap(slot);
+}
+
 void IndexLayer::follow_removal(std::span<const Slot> gaps, Slot size_before) {
   for (Slot slot = npcs_.size(); slot < size_before; ++slot) put_in(kNoIndex, slot);
   for (const Slot slot : gaps) {

@@ -25,6 +25,8 @@ class IndexLayer {
   void follow_states(std::span<const Slot> slots);
   // For slots that may have crossed a bucket's border.
   void follow_moves(std::span<const Slot> slots);
+  // For one slot that has moved within a tick. The indexes are then ready for queries.
+  void follow_leap(Slot slot);
   // After NpcStore::remove.
   void follow_removal(std::span<const Slot> gaps, Slot size_before);
   // After the store grew. The indexes are then ready for queries.

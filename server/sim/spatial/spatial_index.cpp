@@ -56,6 +56,12 @@ void SpatialIndex::add_newcomer(Slot slot) {
   resize_if_outgrown();
 }
 
+void SpatialIndex::follow_leap(Slot slot) {
+  if (links_[slot].bucket == kNoBucket) return;
+  if (const auto left = crowds_.find(links_[slot].bucket); left != crowds_.end()) left->second.forget();
+  add_newcomer(slot);
+}
+
 void SpatialIndex::resize_if_outgrown() {
   if (members_ <= 2 * sized_for_ + kFewMembers && 4 * members_ + kFewMembers >= sized_for_) return;
   std::vector<Slot> members;

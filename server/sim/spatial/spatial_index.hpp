@@ -49,8 +49,9 @@ class SpatialIndex {
   void follow_moves(std::span<const Slot> slots);
   // Ends a tick's calls of those three.
   void prepare_for_queries();
-  // Leaves the index ready for queries, in constant time on average.
+  // These two leave the index ready for queries, in constant time on average.
   void add_newcomer(Slot slot);
+  void follow_leap(Slot slot);
   bool awaits_packing() const { return worth_packing_ && !is_packed_; }
   void pack();
 

@@ -45,6 +45,7 @@ void restore_npc(Engine& engine, Slot slot, const SavedNpc& saved) {
   npcs.flags[slot] = record.arrived ? kArrived : 0;
   npcs.controlled[slot] = record.controlled ? 1 : 0;
   npcs.next_think[slot] = record.next_think;
+  engine.may_have_halted |= record.next_think == kNever;
   npcs.draws[slot] = record.draws;
   npcs.pause[slot] = engine.program->ticks_in(saved.values[lang::kThinkEveryColumn]);
   for (std::size_t column = 0; column < saved.values.size(); ++column)

@@ -233,6 +233,8 @@ void refuse_what_needs_a_restart(const program::Program& from, const program::Pr
 
 void fill_gaps(Engine& engine, std::span<const Migration::Gap> gaps) {
   begin_tick(engine);
+  // Here a failure refuses the new rules, which is better than halting anyone.
+  const bool halts = std::exchange(engine.options.halts_failing_npcs, false);
   for (const Migration::Gap& gap : gaps) {
     Behaviour(engine, engine.workers[0], engine.npcs.slots.find(gap.npc)).attempt([&](Behaviour& npc) {
       if (gap.timer_state == kNoState) {
@@ -243,6 +245,7 @@ void fill_gaps(Engine& engine, std::span<const Migration::Gap> gaps) {
       }
     });
   }
+  engine.options.halts_failing_npcs = halts;
   merge_workers(engine);
   throw_if_failed(engine);
   // Between ticks there is no phase in which these could take effect.

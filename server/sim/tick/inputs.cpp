@@ -82,6 +82,15 @@ struct Objections {
     if (!command.goal || setting.can_stand(setting.state_of(command.npc), cell_of(*command.goal))) return std::nullopt;
     return to_string(Value::point(*command.goal)) + " is a wall or off the map";
   }
+  Refusal operator()(const PlaceNpc& command) const {
+    if (Refusal refusal = (*this)(Steer{command.npc, command.place})) return refusal;
+    const StateId state = setting.state_of(command.npc);
+    if (!command.facing || setting.program.machine_of(state).field_columns[lang::kFacingField] != lang::kNoColumn) {
+      return std::nullopt;
+    }
+    return fmt::format("the machine '{}' has no facing; give it the key `facing = 0`",
+                       setting.program.machine_name(state));
+  }
 };
 
 void queue_for_all(Engine& engine, const lang::Selector& selector, EventId event, Fixed value) {
@@ -146,6 +155,19 @@ struct Effects {
   void operator()(const TakeOver& command) const {
     npcs.controlled[npcs.slots.find(command.npc)] = command.controlled ? 1 : 0;
     walker(command.npc).stop();
+  }
+  void operator()(const PlaceNpc& command) const {
+    const Slot slot = npcs.slots.find(command.npc);
+    actor(command.npc).detach();
+    walker(command.npc).stop();
+    actor(command.npc).gaze_at(lang::kNowhere);
+    if (command.facing) actor(command.npc).write_optional(lang::kFacingField, *command.facing);
+    npcs.publish_values(slot);
+    // A game that places its player every frame is not drawn leaping.
+    if (squared_distance(npcs.position(slot), command.place) > kOne * kOne) engine.log.leaps.push_back(command.npc);
+    npcs.x[slot] = command.place.x;
+    npcs.y[slot] = command.place.y;
+    for (const auto& layer : engine.indexes->layers()) layer->follow_leap(slot);
   }
   void operator()(const Steer& command) {
     commit_walls();

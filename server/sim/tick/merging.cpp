@@ -85,6 +85,7 @@ void merge_workers(Engine& engine) {
   gather_by_id(engine, &TickLog::remarks);
   gather_by_id(engine, &TickLog::messages);
   gather_by_id(engine, &TickLog::emissions);
+  if (engine.may_have_halted) gather_by_id(engine, &TickLog::halted);
   for (Worker& worker : engine.workers) move_to_end(worker.log.actions, engine.log.actions);
   gather(engine, &Worker::writes, engine.writes);
   gather(engine, &Worker::late_deliveries, engine.late_deliveries);

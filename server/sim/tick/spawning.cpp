@@ -47,6 +47,7 @@ void place_next(Engine& engine, Slot slot, StateId state, Point place) {
 
 void start_all(Engine& engine, Slot first, FunctionRef<Origin(NpcId)> origin_of) {
   NpcStore& npcs = engine.npcs;
+  engine.log.births += static_cast<std::uint32_t>(npcs.size() - first);
   const auto for_each_newcomer = [&](FunctionRef<void(Behaviour&, Slot, const Origin&)> step) {
     engine.drop_sieve_trees();
     engine.for_slots(first, [&](Worker& worker, Slot begin, Slot end) {

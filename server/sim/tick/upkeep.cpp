@@ -101,6 +101,7 @@ void remove_leavers(Engine& engine) {
     prepare_layer(engine, layer);
   });
   engine.disorder += kDisorderPerBirthOrDeath * gaps.size();
+  engine.log.deaths.swap(engine.leaving);
   engine.leaving.clear();
 }
 

@@ -1,4 +1,4 @@
-// What the library's classes share: ids, values and the one exception.
+// What the library's classes share: ids, values and exceptions.
 #pragma once
 
 #include <chrono>
@@ -17,6 +17,12 @@ using EventId = std::uint16_t;  // of one Batch
 class Error : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
+};
+
+// The scenario's code, or a native function, failed as it ran.
+class CodeError : public Error {
+ public:
+  using Error::Error;
 };
 
 // A place, in cells. x runs right and y down; the centre of the first cell is (0.5, 0.5).

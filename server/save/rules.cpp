@@ -1,9 +1,9 @@
 // Shares and compiles rules.
-#include "replay/rules.hpp"
+#include "save/rules.hpp"
 
 #include <algorithm>
 
-namespace npcsim::replay {
+namespace npcsim::save {
 
 void SharedBundle::add(const std::string& path, std::string content, const SharedBundle* earlier) {
   if (earlier != nullptr && earlier->files.contains(path) && *earlier->files.at(path) == content) {
@@ -26,8 +26,9 @@ SharedBundle::operator load::Bundle() const {
   return bundle;
 }
 
-std::shared_ptr<const SharedBundle> share(load::Bundle bundle, const SharedBundle* earlier) {
-  const auto shared = std::make_shared<SharedBundle>(SharedBundle{std::move(bundle.request)});
+std::shared_ptr<const SharedBundle> share(load::Bundle bundle, const SharedBundle* earlier, load::Natives natives) {
+  const auto shared = std::make_shared<SharedBundle>(
+      SharedBundle{.request = std::move(bundle.request), .natives = std::move(natives)});
   for (auto& [path, content] : bundle.files) shared->add(path, std::move(content), earlier);
   return shared;
 }
@@ -38,7 +39,7 @@ CompiledRules compile(const Rules& rules, const CompiledRules& like, load::MapMe
   settings.insert(settings.end(), rules.params.begin(), rules.params.end());
   program::Scenario scenario = rules.bundle == like.rules.bundle
                                    ? like.program->scenario
-                                   : load::load_bundle(*rules.bundle, {}, memory).scenario;
+                                   : load::load_bundle(*rules.bundle, rules.bundle->natives, memory).scenario;
   return {rules, program::compile(load::with_settings(std::move(scenario), settings))};
 }
 
@@ -48,4 +49,12 @@ Rules with_param(Rules rules, const std::string& name, const std::string& value)
   return rules;
 }
 
-}  // namespace npcsim::replay
+CompiledRules keeping_params(const CompiledRules& rules, const load::Settings& params) {
+  Rules kept = rules.rules;
+  for (const auto& [name, value] : params) {
+    if (rules.program->symbols.params.find(name)) kept = with_param(std::move(kept), name, value);
+  }
+  return compile(kept, rules);
+}
+
+}  // namespace npcsim::save
