@@ -78,6 +78,18 @@ def test_a_plot_forgets_a_dropped_future_and_stays_small(client):
         plot(client, *["hp"] * 9)
 
 
+def test_a_plot_notices_that_its_id_is_now_another_machines(client):
+    client.step()
+    newcomer = client.spawn("guard", (1, 1))
+    plot(client, "luck", npc=newcomer)
+    client.step()
+    assert client.chart().plots[0].present == "12"
+    client.seek(0)
+    assert client.spawn("bed", (1, 1)) == newcomer
+    client.step()
+    assert "luck" in client.chart().plots[0].error
+
+
 def test_a_failures_recording_halts_on_its_expectation_however_its_end_is_reached(serve):
     report = npcsim("test", watchpost(), "--seeds", 1, "--ticks", 50, "--failures", ".", status=1).stdout
     recording, = Path().glob("*.npcrec")

@@ -51,11 +51,14 @@ void PlotLog::describe(const std::vector<PlotKey>& keys, const sim::World& world
 
 std::optional<Value> PlotLog::Plot::value(const PlotKey& key, const sim::World& world, Allowance& allowance) {
   if (key.npc != kNoNpc && !world.find(key.npc)) return std::nullopt;
-  if (std::exchange(program, world.program()) != world.program()) {
+  // After a rewind and a command, the id may be another machine's.
+  const auto names_of = key.npc != kNoNpc ? std::optional(machine_of(world, key.npc)) : std::nullopt;
+  if (program != world.program() || machine != names_of) {
+    program = world.program();
+    machine = names_of;
     code.reset();
     error.clear();
     try {
-      const auto names_of = key.npc != kNoNpc ? std::optional(machine_of(world, key.npc)) : std::nullopt;
       code = program::compile_question(*program, {key.expression}, names_of);
     } catch (const InputError& refusal) {
       error = refusal.diagnostics().front().message;

@@ -29,6 +29,7 @@ class PlotLog {
  private:
   struct Plot {
     std::shared_ptr<const program::Program> program;  // for which `code` or `error` was made
+    std::optional<StateId> machine;                   // the same
     std::optional<lang::Code> code;
     std::string error;
     std::map<Tick, double> samples;
