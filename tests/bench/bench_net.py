@@ -81,18 +81,18 @@ def bytes_of_facing(folder: Path) -> None:
     print(f"\n{'pixels a cell':<15}{'moving':>9}{'bytes a moving body':>21}{'more with facing':>18}")
     with LocalServer(scenario, "--paused", "--log", "error", program=NPCSIM) as server:
         for zoom in (4, 16, 64):
-            with Client(server.address) as plain, Client(server.address) as shaped:
-                plain.step(50)
-                views = [(client, wire.View(rate=0, precision=round(math.log2(zoom)), shapes=client is shaped))
-                         for client in (plain, shaped)]
-                for client, view in views:
-                    client.view(view)
+            with Client(server.address) as exact, Client(server.address) as plain, Client(server.address) as shaped:
+                exact.step(50)
+                exact.view(wire.View(rate=0, precision=16))
+                for client in (plain, shaped):
+                    client.view(wire.View(rate=0, precision=round(math.log2(zoom)), shapes=client is shaped))
                 moving = plain_bytes = shaped_bytes = 0
                 for ticks in itertools.islice(itertools.cycle((2, 3)), 20):
-                    before = {npc.id: npc.position for npc in plain.picture.npcs.values()}
-                    plain.step(ticks)
-                    shaped.request(wire.Request(ping=wire.Ping(), with_snapshot=True))
-                    moving += sum(before[npc.id] != npc.position for npc in plain.picture.npcs.values())
+                    before = {npc.id: npc.position for npc in exact.picture.npcs.values()}
+                    exact.step(ticks)
+                    for client in (plain, shaped):
+                        client.request(wire.Request(ping=wire.Ping(), with_snapshot=True))
+                    moving += sum(before[npc.id] != npc.position for npc in exact.picture.npcs.values())
                     plain_bytes += plain.picture.snapshot.npcs.ByteSize()
                     shaped_bytes += shaped.picture.snapshot.npcs.ByteSize()
                 print(f"{zoom:<15}{moving // 20:>9}{plain_bytes / moving:>21.2f}"

@@ -190,6 +190,7 @@ BROKEN = {
     "cut short": greeting()[:-3],
     "huge frame": frame(welcome=wire.Welcome(version=1)) + b"\xff\xff\xff\xff",
     "unknown state": greeting() + snapshot(npcs=dict(added_ids=[1], added_x=[0], added_y=[0], added_states=[9])),
+    "unknown region": greeting() + snapshot(shown=[{"other_states": [9]}]),
     "unasked reply": greeting() + frame(reply=wire.Reply(id=99)),
 }
 
@@ -211,6 +212,17 @@ def odd_values():
             + snapshot(tick=7, first_tick=2**32 - 1, inspection=inspection, routes=[{"points": [math.nan, 1e38] * 9}]))
 
 
+def odd_shapes(npcs=5000):
+    """A pile of the largest bodies, with nonsense to show."""
+    numbers = [math.nan, math.inf, -1e38, 1e38, 0.5]
+    pile = dict(added_ids=[0] + [1] * (npcs - 1), added_x=[4] * npcs, added_y=[4] * npcs, added_states=[0] * npcs,
+                shaped_skips=[0] * npcs, shaped_radii=[65535] * npcs, shaped_facings=bytes(npcs))
+    links = [{"name": "%n" * 99, "position": {"x": x, "y": y}} for x in numbers for y in numbers]
+    shown = [{"npc": 0, "bar": number, "ring": number, "label": "%s\0" * 99, "other_states": [0] * 99}
+             for number in numbers]
+    return greeting() + snapshot(npcs=pile, shown=shown, leapt=[9, 2], inspection={"links": links, "fov": 1e300})
+
+
 def deep_machine(depth=3000):
     states = [dict(name="s", parent=number - 1 if number else None, initial=number + 1 if number < depth else None)
               for number in range(depth + 1)]
@@ -218,7 +230,8 @@ def deep_machine(depth=3000):
     return greeting(states, transitions=ring) + snapshot(len(states), inspection={"state": depth})
 
 
-ODD = {"values": odd_values(), "deep": deep_machine(), "empty": greeting(states=(), side=0) + snapshot(0)}
+ODD = {"values": odd_values(), "shapes": odd_shapes(), "deep": deep_machine(),
+       "empty": greeting(states=(), side=0) + snapshot(0)}
 
 
 @pytest.mark.parametrize("name", ODD)

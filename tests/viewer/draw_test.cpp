@@ -5,6 +5,7 @@
 #include <set>
 #include <utility>
 
+#include "draw/figures.hpp"
 #include "draw/haze.hpp"
 #include "draw/markers.hpp"
 #include "draw/terrain.hpp"
@@ -202,6 +203,28 @@ TEST(Markers, ABodyCoversItsCircleAtAnySizeAndTakesClicksThere) {
       EXPECT_EQ(picture.at(outside), 0) << radius;
       EXPECT_EQ(npc_at(picture.camera.to_screen(inside), 1, picture.camera, crowd, looks), 1);
       EXPECT_FALSE(npc_at(picture.camera.to_screen(outside), 1, picture.camera, crowd, looks));
+    }
+  }
+}
+
+TEST(Sprite, LooksAsItsFigureDoesAlsoWhereItIsCut) {
+  const auto figure = [](Canvas& canvas, Vec corner) {
+    draw_disc(canvas, corner + Vec{6.3, 6.6}, 5.5, kRed, kBlue, 2);
+  };
+  const Sprite sprite(13, [&](Canvas& canvas) { figure(canvas, {}); });
+  for (int place = -14; place < 32; ++place) {
+    std::array<Canvas, 2> canvases;
+    for (Canvas& canvas : canvases) {
+      canvas.resize(30, 30);
+      canvas.fill(canvas.bounds(), 0x804020);
+      canvas.set_clip({2, 3, 27, 28});
+    }
+    figure(canvases[0], {1.0 * place, 1.0 * place});
+    sprite.lay_on(canvases[1], place, place);
+    for (int at = 0; at < 900; ++at) {
+      for (const int shift : {0, 8, 16}) {
+        ASSERT_NEAR(canvases[0].row(0)[at] >> shift & 0xff, canvases[1].row(0)[at] >> shift & 0xff, 2) << place;
+      }
     }
   }
 }

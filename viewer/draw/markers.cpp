@@ -1,13 +1,19 @@
 // Choosing which NPCs show, and stamping them on the canvas.
 #include "draw/markers.hpp"
 
+#include <numbers>
+#include <utility>
+
 #include "draw/figures.hpp"
 
 namespace npcsim::viewer {
 namespace {
 
-constexpr int kPhases = 3;             // places within a pixel, each way, so that slow walkers do not hop
+constexpr int kPhases = 3;  // places within a pixel, each way, so that slow walkers do not hop
+constexpr std::size_t kMostSprites = 16'384;
 constexpr double kSmallestBody = 1.5;  // in pixels
+
+int phase_of(double place) { return std::min(floor_int((place - floor_int(place)) * kPhases), kPhases - 1); }
 
 bool shows_body(const Crowd::Member& member, const Camera& camera) {
   return member.radius * camera.zoom() >= kSmallestBody;
@@ -53,13 +59,16 @@ void Markers::draw(Canvas& canvas, const Camera& camera, const Crowd& crowd, std
                    double radius) {
   constexpr std::size_t kMostRadiiKept = 64;
   if (masks_.size() > kMostRadiiKept) masks_.clear();
+  if (std::exchange(zoom_, camera.zoom()) != camera.zoom() && small_bodies_.size() > kMostSprites / 2)
+    small_bodies_.clear();
   radius_ = radius;
   if (camera.viewport().empty()) return;
   choose(camera, crowd, looks);
   std::stable_sort(chosen_.begin(), chosen_.end(),
                    [](const Marker& a, const Marker& b) { return a.look->population > b.look->population; });
   for (const Marker& body : bodies_) {
-    draw_body(canvas, body, body.member->radius * camera.zoom(), crowd.angle(*body.member));
+    const std::optional<double> angle = body.member->faces ? std::optional(crowd.angle(*body.member)) : std::nullopt;
+    stamp_body(canvas, body, body.member->radius * camera.zoom(), angle);
   }
   for (const Marker& marker : chosen_) {
     const Color color = marker.look->color;
@@ -68,22 +77,50 @@ void Markers::draw(Canvas& canvas, const Camera& camera, const Crowd& crowd, std
   }
 }
 
+// There can be thousands of small ones, so each look, size, heading and place within a pixel is drawn only once.
+void Markers::stamp_body(Canvas& canvas, const Marker& body, double radius, std::optional<double> angle) {
+  constexpr double kLargestSprite = 14;
+  constexpr int kHeadings = 48;
+  constexpr double kRadiansAHeading = 2 * std::numbers::pi / kHeadings;
+  if (radius > kLargestSprite) return draw_body(canvas, body.pixel, *body.look, radius, angle);
+  const int quarters = round_int(radius * 4);
+  const int heading = angle ? (round_int(*angle / kRadiansAHeading) % kHeadings + kHeadings) % kHeadings : kHeadings;
+  const int x = floor_int(body.pixel.x);
+  const int y = floor_int(body.pixel.y);
+  const int phase_x = phase_of(body.pixel.x);
+  const int phase_y = phase_of(body.pixel.y);
+  const int half = quarters / 4 + 1;
+  std::uint64_t key = body.look->color;
+  for (const int part : {body.look->shape, quarters, heading, phase_x, phase_y})
+    key = key << 8 | static_cast<unsigned>(part);
+  auto sprite = small_bodies_.find(key);
+  if (sprite == small_bodies_.end()) {
+    if (small_bodies_.size() == kMostSprites) return draw_body(canvas, body.pixel, *body.look, radius, angle);
+    const auto draw_small = [&](Canvas& small) {
+      draw_body(small, {half + (phase_x + 0.5) / kPhases, half + (phase_y + 0.5) / kPhases}, *body.look, quarters / 4.0,
+                angle ? std::optional(heading * kRadiansAHeading) : std::nullopt);
+    };
+    sprite = small_bodies_.try_emplace(key, 2 * half + 1, draw_small).first;
+  }
+  sprite->second.lay_on(canvas, x - half, y - half);
+}
+
 // All of it lies within its radius. A large one is an outline round its state's shape.
-void Markers::draw_body(Canvas& canvas, const Marker& body, double radius, double angle) {
+void Markers::draw_body(Canvas& canvas, Vec pixel, const Look& look, double radius, std::optional<double> angle) {
   constexpr double kSmallestOutlined = 6;
   constexpr double kLargestShape = 16;
-  const Color color = body.look->color;
-  const Vec ahead = body.member->faces ? direction_of(angle) * radius : Vec{};
+  const Color color = look.color;
+  const Vec ahead = angle ? direction_of(*angle) * radius : Vec{};
   if (radius < kSmallestOutlined) {
-    draw_disc(canvas, body.pixel, radius, color, blend(color, palette::kVoid, 90), radius / 4);
-    if (body.member->faces) canvas.line(body.pixel, body.pixel + ahead, palette::kVoid, kOpaque);
+    draw_disc(canvas, pixel, radius, color, blend(color, palette::kVoid, 90), radius / 4);
+    if (angle) canvas.line(pixel, pixel + ahead, palette::kVoid, kOpaque);
     return;
   }
-  draw_disc(canvas, body.pixel, radius, blend(palette::kFloor, color, 90), color, std::clamp(radius / 8, 1.0, 3.0));
-  if (body.member->faces) {
-    draw_wedge(canvas, body.pixel + ahead * 0.3, body.pixel + ahead, radius * 0.45, blend(color, palette::kWhite, 170));
+  draw_disc(canvas, pixel, radius, blend(palette::kFloor, color, 90), color, std::clamp(radius / 8, 1.0, 3.0));
+  if (angle) {
+    draw_wedge(canvas, pixel + ahead * 0.3, pixel + ahead, radius * 0.45, blend(color, palette::kWhite, 170));
   }
-  stamp(canvas, body.pixel, *body.look, std::min(std::round(radius * 0.8) / 2, kLargestShape));
+  stamp(canvas, pixel, look, std::min(std::round(radius * 0.8) / 2, kLargestShape));
 }
 
 void Markers::choose(const Camera& camera, const Crowd& crowd, std::span<const Look> looks) {
@@ -125,8 +162,8 @@ void Markers::choose(const Camera& camera, const Crowd& crowd, std::span<const L
 void Markers::stamp(Canvas& canvas, Vec pixel, const Look& look, double radius) {
   const int x = floor_int(pixel.x);
   const int y = floor_int(pixel.y);
-  const int phase_x = std::min(floor_int((pixel.x - x) * kPhases), kPhases - 1);
-  const int phase_y = std::min(floor_int((pixel.y - y) * kPhases), kPhases - 1);
+  const int phase_x = phase_of(pixel.x);
+  const int phase_y = phase_of(pixel.y);
   std::vector<Mask>& masks = masks_.try_emplace(radius, kShapeCount * kPhases * kPhases).first->second;
   Mask& mask = masks[(look.shape * kPhases + phase_y) * kPhases + phase_x];
   if (mask.side == 0) mask = make_mask(look.shape, radius, Vec{phase_x + 0.5, phase_y + 0.5} * (1.0 / kPhases));

@@ -4,12 +4,14 @@
 #include <map>
 #include <optional>
 #include <span>
+#include <unordered_map>
 #include <vector>
 
 #include "draw/camera.hpp"
 #include "draw/canvas.hpp"
 #include "draw/crowd.hpp"
 #include "draw/shapes.hpp"
+#include "draw/sprite.hpp"
 
 namespace npcsim::viewer {
 
@@ -41,11 +43,14 @@ class Markers {
   };
 
   void choose(const Camera& camera, const Crowd& crowd, std::span<const Look> looks);
-  void draw_body(Canvas& canvas, const Marker& body, double radius, double angle);
+  void stamp_body(Canvas& canvas, const Marker& body, double radius, std::optional<double> angle);
+  void draw_body(Canvas& canvas, Vec pixel, const Look& look, double radius, std::optional<double> angle);
 
   double radius_ = 0;
+  double zoom_ = 0;
   // By radius, then by shape and place within a pixel. Each is made when first needed.
   std::map<double, std::vector<Mask>> masks_;
+  std::unordered_map<std::uint64_t, Sprite> small_bodies_;
   std::vector<Marker> bodies_;
   std::vector<Marker> chosen_;
   std::vector<std::uint32_t> spots_;  // a grid over the viewport: 1 + the index in `chosen_`, or 0

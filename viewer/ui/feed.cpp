@@ -14,7 +14,7 @@ constexpr float kSnapshotsASecond = 30;
 constexpr int kPixelsABin = 2;
 constexpr std::uint32_t kMinimapBins = 128;
 constexpr std::uint32_t kMostEmitted = 200;
-constexpr std::uint32_t kMostShown = 2500;
+constexpr std::uint32_t kMostNpcsWithShow = 2500;
 constexpr std::uint64_t kLookBackTicks = 3000;
 constexpr std::uint64_t kLookBackNpcTicks = 2'000'000;
 
@@ -45,7 +45,7 @@ proto::View view_of(const Workspace& workspace, const Box& area) {
   view.set_max_emitted(workspace.overlays.events ? kMostEmitted : 0);
   view.set_shapes(true);
   view.set_leaps(true);
-  view.set_max_shown(kMostShown);
+  view.set_max_shown(kMostNpcsWithShow);
   for (const Plot& plot : workspace.plots) {
     proto::Evaluate& asked = *view.add_plots();
     asked.set_expression(plot.expression);
