@@ -14,6 +14,8 @@ SOURCE = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("NPCSIM_BUILD_DIR", SOURCE / "build" / "release")).resolve()
 NPCSIM = BUILD / "bin" / "npcsim"
 VIEWER = BUILD / "bin" / "npcsim-viewer"
+LIBRARY = BUILD / "server" / "api" / "libnpcsim.so"
+DEBUG_LIBRARY = LIBRARY.with_name("libnpcsim_debug.so")
 BUILT_INS = sorted(path.parent.name for path in SOURCE.glob("scenarios/*/scenario.toml"))
 # A sanitized program cannot start under a cap on its address space.
 SANITIZED = "-fsanitize" in (BUILD / "CMakeCache.txt").read_text()
@@ -38,6 +40,20 @@ def npcsim_json(*arguments, **options):
 def refusal(*arguments, **options):
     """The message of a command that must exit 2."""
     return npcsim(*arguments, status=2, **options).stderr
+
+
+def output_of(*command, **options):
+    """What another program prints. It must succeed."""
+    result = subprocess.run(list(map(str, command)), capture_output=True, encoding="utf-8", timeout=PATIENCE_SECONDS,
+                            **options)
+    assert result.returncode == 0, f"exit {result.returncode}\n{result.stdout}\n{result.stderr}"
+    return result.stdout
+
+
+def examples_of(page, language):
+    """Each block in that language on a page of the manual, with the text block right under it: what it prints."""
+    return re.findall(rf"^```{language}\n((?:(?!```).*\n)*)```\n(?:\n```text\n((?:(?!```).*\n)*)```)?",
+                      (SOURCE / "docs" / page).read_text(), re.MULTILINE)
 
 
 def command_names():
