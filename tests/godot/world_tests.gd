@@ -96,6 +96,23 @@ func test_a_callable_answers_for_a_function() -> void:
 	same(run(world, 1).get_value(DOG, "food"), 1021.5)
 
 
+func test_callables_answer_on_several_threads() -> void:
+	var text := """
+		enums.mood = ["calm", "cross"]
+		machine.ant.vars = { mood = "calm", friend = "nil", nap = "0s" }
+		machine.ant.think = "if id % 5 == 0 then mood = judge(id); friend = first(); nap = pause() end"
+		spawn = [{ machine = "ant", count = 50000 }]
+	"""
+	var functions := {
+		judge = func(_npc: int, number: float) -> String: return "cross" if int(number) % 2 else "calm",
+		first = func(_npc: int) -> Dictionary: return {npc = 0},
+		pause = func(_npc: int) -> Dictionary: return {seconds = 1.5},
+	}
+	var world := run(open("ants.toml", {text = text, functions = functions, threads = 3}), 10)
+	same(world.evaluate("count(ant where it.mood == cross)"), 5000.0)
+	same([world.get_value(5, "friend"), world.get_value(5, "nap")], [0, 1.5])
+
+
 func _add_up(npc: int, number: float, place: Vector2, bound: int) -> float:
 	return npc + number + place.x + bound
 
