@@ -26,6 +26,7 @@ TEST(FuzzInputs, Csv) { check_inputs("csv", csv); }
 TEST(FuzzInputs, Map) { check_inputs("map", map); }
 TEST(FuzzInputs, Frames) { check_inputs("frames", frames); }
 TEST(FuzzInputs, Recording) { check_inputs("recording", recording); }
+TEST(FuzzInputs, Save) { check_inputs("save", save); }
 
 }  // namespace
 }  // namespace npcsim::fuzz

@@ -16,5 +16,7 @@ bool map(std::string_view input);
 // As the byte stream from a server, and as that from a client.
 bool frames(std::string_view input);
 bool recording(std::string_view input);
+// As a save; or, unless it begins as one, as the message inside a save with sound checksums.
+bool save(std::string_view input);
 
 }  // namespace npcsim::fuzz
