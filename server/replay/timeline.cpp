@@ -40,7 +40,7 @@ class Timeline::Impl {
 
   Impl(std::shared_ptr<const Recording> recording, Tick start, const TimelineOptions& options)
       : setup_(options),
-        plays_answers_(true),
+        played_path_(recording->path()),
         recording_(std::move(recording)),
         history_(options.rewind_bytes, recording_->inputs(), recording_->first_tick(), recording_->last_tick()),
         shortcuts_(options.shortcut_bytes, options.shortcut_time) {
@@ -110,7 +110,9 @@ class Timeline::Impl {
     if (write_error) std::rethrow_exception(write_error);
     if (path.empty()) return;
     if (!os::is_regular_file(path)) throw os::WriteError(fmt::format("'{}' is not a file, so it ends at a load", path));
-    begin_recording(numbered_path(path, ++recordings_));
+    ++recordings_;
+    if (os::same_file(numbered_path(path, recordings_), played_path_)) ++recordings_;
+    begin_recording(numbered_path(path, recordings_));
     setup_.record_path = path;
   }
 
@@ -222,8 +224,8 @@ class Timeline::Impl {
     AnswerPlayer player(history_.inputs(tick_ + 1).answers);
     const std::unique_ptr<sim::World, void (*)(sim::World*)> untapping(
         &*world_, [](sim::World* world) { world->tap_natives(nullptr); });
-    if (plays_answers_) world_->tap_natives(&player);
-    if (!plays_answers_ && recorder_) world_->tap_natives(&collector_);
+    if (!played_path_.empty()) world_->tap_natives(&player);
+    if (played_path_.empty() && recorder_) world_->tap_natives(&collector_);
     work();
   }
 
@@ -328,7 +330,7 @@ class Timeline::Impl {
   TimelineOptions setup_;  // its `record_path` is empty once recording has stopped
   sim::WorldOptions options_ = setup_.world;
   bool is_games_ = false;
-  bool plays_answers_ = false;
+  std::string played_path_;  // empty for a live run
   std::vector<NpcId> watched_;
   std::shared_ptr<const Recording> recording_;
   History history_;

@@ -65,6 +65,17 @@ def test_a_server_continues_a_games_save(serve):
         finish_session(client)
 
 
+def test_a_load_spares_the_recording_that_is_played(serve):
+    played = npcsim_json("run", "tag", "--ticks", 5, "--record", "play-2.npcrec")
+    server = serve("play-2.npcrec", "--paused", "--record", "play.npcrec")
+    with connect(server) as client:
+        client.load(client.save())
+        client.step(9)
+    server.stop()
+    assert npcsim_json("replay", "play-2.npcrec") == played
+    assert npcsim_json("replay", "play-3.npcrec")["ticks"] == 9
+
+
 def test_a_large_save_travels_in_parts(serve):
     with connect(serve("tag", "--set", "npcs=60000", "--paused")) as client:
         client.step(3)
