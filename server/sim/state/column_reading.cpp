@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <bit>
 #include <limits>
 #include <map>
 
@@ -52,6 +53,20 @@ std::int64_t bits_from(const Engine& engine, Slot slot, const NamedSource& sourc
   return source.fallback;
 }
 
+// As `to_double` gives them, by a sum that the compiler can do in vectors: adding a number's bits to those of
+// 1.5 × 2^36 adds its value. Gives false if any is too large for that.
+bool convert_small_numbers(std::span<const Fixed> numbers, double* out) {
+  constexpr double kBias = 0x1.8p36;
+  constexpr std::uint64_t kHalfRange = std::uint64_t{1} << 51;
+  std::uint64_t excess = 0;
+  for (const Fixed number : numbers) {
+    const auto bits = static_cast<std::uint64_t>(number);
+    *out++ = std::bit_cast<double>(std::bit_cast<std::uint64_t>(kBias) + bits) - kBias;
+    excess |= bits + kHalfRange;
+  }
+  return excess < 2 * kHalfRange;
+}
+
 class ColumnReading {
  public:
   ColumnReading(const Engine& engine, std::string_view name) : engine_(engine), npcs_(engine.npcs) {
@@ -73,20 +88,24 @@ class ColumnReading {
   std::size_t size() const { return width_ * npcs_.id.size(); }
 
   void fill(double* out) const {
-    const Slot count = npcs_.size();
+    const std::size_t count = npcs_.id.size();
     // The two commonest have loops of their own, which are several times as quick.
     if (all_are(NamedSource::Kind::Position, Type::Point)) {
-      for (Slot slot = 0; slot < count; ++slot) {
-        *out++ = to_double(npcs_.x[slot]);
-        *out++ = to_double(npcs_.y[slot]);
+      const std::int32_t* const x = npcs_.x.data();
+      const std::int32_t* const y = npcs_.y.data();
+      for (std::size_t at = 0; at < count; ++at) {
+        out[2 * at] = static_cast<double>(x[at]) / kOne;
+        out[2 * at + 1] = static_cast<double>(y[at]) / kOne;
       }
-    } else if (all_are(NamedSource::Kind::Column, Type::Number)) {
-      const std::uint32_t column = sources_.front().value_or(NamedSource{}).column;
-      for (Slot slot = 0; slot < count; ++slot) *out++ = to_double(npcs_.values.at(slot, column));
-    } else {
-      const std::span<const fsm::StateRow> states = engine_.table().states();
-      for (Slot slot = 0; slot < count; ++slot, out += width_)
-        write(slot, sources_[states[npcs_.state[slot]].machine], out);
+      return;
+    }
+    if (all_are(NamedSource::Kind::Column, Type::Number)) {
+      const Fixed* const numbers = npcs_.values.array(sources_.front().value_or(NamedSource{}).column);
+      if (numbers != nullptr && convert_small_numbers({numbers, count}, out)) return;
+    }
+    const std::span<const fsm::StateRow> states = engine_.table().states();
+    for (Slot slot = 0; slot < npcs_.size(); ++slot, out += width_) {
+      write(slot, sources_[states[npcs_.state[slot]].machine], out);
     }
   }
 

@@ -43,6 +43,8 @@ class ColumnSet {
     return column < array_count_ ? arrays_[column][slot] : pool_[rows_[slot].start + column - array_count_];
   }
   const Element& at(Slot slot, std::size_t column) const { return const_cast<ColumnSet&>(*this).at(slot, column); }
+  // Null for a pooled column.
+  const Element* array(std::size_t column) const { return column < array_count_ ? arrays_[column].data() : nullptr; }
   // At least the count of that NPC's machine. Columns past that stay blank.
   std::size_t width(Slot slot) const { return array_count_ + (has_rows_ ? rows_[slot].size : 0); }
 
