@@ -165,6 +165,10 @@ struct Effects {
     npcs.publish_values(slot);
     // A game that places its player every frame is not drawn leaping.
     if (squared_distance(npcs.position(slot), command.place) > kOne * kOne) engine.log.leaps.push_back(command.npc);
+    if (npcs.tracks_movement) {  // the leap is no part of its velocity
+      npcs.last_x[slot] += command.place.x - npcs.x[slot];
+      npcs.last_y[slot] += command.place.y - npcs.y[slot];
+    }
     npcs.x[slot] = command.place.x;
     npcs.y[slot] = command.place.y;
     for (const auto& layer : engine.indexes->layers()) layer->follow_leap(slot);
