@@ -4,22 +4,26 @@
 #include "handles.hpp"
 #include "npcsim_debug.h"
 
-using namespace npcsim::c;
+namespace npcsim::c {
+extern "C" {
 
 npcsim_status npcsim_world_record(npcsim_world* world, const char* path) {
   return with_world(world, [&](HeldWorld& held) {
-    path != nullptr ? npcsim::debug::record(held.world, path) : npcsim::debug::stop_recording(held.world);
+    path != nullptr ? debug::record(held.world, path) : debug::stop_recording(held.world);
   });
 }
 
 npcsim_status npcsim_world_listen(npcsim_world* world, const char* address, const char* token, uint16_t* port) {
   return with_world(world, [&](HeldWorld& held) {
-    if (address == nullptr) return npcsim::debug::stop_listening(held.world);
-    const uint16_t taken = npcsim::debug::listen(held.world, address, {.token = token != nullptr ? token : ""});
+    if (address == nullptr) return debug::stop_listening(held.world);
+    const uint16_t taken = debug::listen(held.world, address, {.token = token != nullptr ? token : ""});
     if (port != nullptr) *port = taken;
   });
 }
 
 npcsim_status npcsim_world_serve(npcsim_world* world) {
-  return with_world(world, [](HeldWorld& held) { npcsim::debug::serve(held.to_advance()); });
+  return with_world(world, [](HeldWorld& held) { debug::serve(held.to_advance()); });
 }
+
+}  // extern "C"
+}  // namespace npcsim::c

@@ -62,13 +62,12 @@ void fill_buffer(const auto& source, Element* buffer, std::size_t capacity, std:
 }
 
 }  // namespace
-}  // namespace npcsim::c
 
-using namespace npcsim::c;
+extern "C" {
 
 npcsim_status npcsim_world_npcs(npcsim_world* world, const npcsim_npcs** npcs) {
   return with_world(world, [&](HeldWorld& held) {
-    const npcsim::Npcs own = held.world.npcs();
+    const Npcs own = held.world.npcs();
     held.npcs = {own.size(), own.ids.data(), own.states.data(), own.x.data(), own.y.data()};
     required(npcs, "npcs") = &held.npcs;
   });
@@ -106,7 +105,7 @@ npcsim_status npcsim_world_find(npcsim_world* world, npcsim_id npc, int64_t* ind
 
 npcsim_status npcsim_world_get(npcsim_world* world, npcsim_id npc, const char* name, npcsim_value* value) {
   return with_world(world, [&](HeldWorld& held) {
-    const auto& parts = npcsim::api::Inside::of(held.world);
+    const auto& parts = api::Inside::of(held.world);
     const std::string_view variable = text_of(name, "name");
     npcsim_value& result = required(value, "value");
     result = keep_value(held, npc == NPCSIM_NO_NPC ? parts.world_variable(variable) : parts.variable_of(npc, variable));
@@ -117,7 +116,7 @@ npcsim_status npcsim_world_evaluate(npcsim_world* world, npcsim_id npc, const ch
   return with_world(world, [&](HeldWorld& held) {
     npcsim_value& result = required(value, "value");
     const auto asker = npc == NPCSIM_NO_NPC ? std::nullopt : std::optional(npc);
-    result = keep_value(held, npcsim::api::Inside::of(held.world).ask(text_of(expression, "expression"), asker));
+    result = keep_value(held, api::Inside::of(held.world).ask(text_of(expression, "expression"), asker));
   });
 }
 
@@ -131,7 +130,7 @@ npcsim_status npcsim_world_read_column(npcsim_world* world, const char* name, do
 
 npcsim_status npcsim_world_read_route(npcsim_world* world, npcsim_id npc, npcsim_point* buffer, size_t capacity,
                                       size_t* count) {
-  const auto to_point = [](npcsim::Vec2 point) { return npcsim_point{point.x, point.y}; };
+  const auto to_point = [](Vec2 point) { return npcsim_point{point.x, point.y}; };
   return with_world(world,
                     [&](HeldWorld& held) { fill_buffer(held.world.route(npc), buffer, capacity, count, to_point); });
 }
@@ -147,3 +146,6 @@ npcsim_status npcsim_world_read_terrain(npcsim_world* world, uint8_t* buffer, si
     fill_buffer(held.world.terrain_cells(), buffer, capacity, count, std::identity());
   });
 }
+
+}  // extern "C"
+}  // namespace npcsim::c

@@ -127,9 +127,8 @@ void describe_for_c(const Scenario& scenario, HeldDescription& held) {
 }
 
 }  // namespace
-}  // namespace npcsim::c
 
-using namespace npcsim::c;
+extern "C" {
 
 npcsim_status npcsim_load_defaults(npcsim_load_options* options, size_t size) {
   return guarded([&] {
@@ -142,10 +141,9 @@ npcsim_status npcsim_scenario_load(const char* path, const npcsim_load_options* 
   return guarded([&] {
     npcsim_scenario*& result = required(scenario, "scenario");
     const std::string name = text_of(path, "path");
-    const npcsim::LoadOptions own = options != nullptr ? load_options_from(*options) : npcsim::LoadOptions();
+    const LoadOptions own = options != nullptr ? load_options_from(*options) : LoadOptions();
     const bool has_text = options != nullptr && options->text != nullptr;
-    result = add_scenario(has_text ? npcsim::Scenario::parse_as(name, options->text, own)
-                                   : npcsim::Scenario::load(name, own));
+    result = add_scenario(has_text ? Scenario::parse_as(name, options->text, own) : Scenario::load(name, own));
   });
 }
 
@@ -160,3 +158,6 @@ npcsim_status npcsim_scenario_describe(npcsim_scenario* scenario, const npcsim_d
     required(description, "description") = &held->description.whole;
   });
 }
+
+}  // extern "C"
+}  // namespace npcsim::c

@@ -27,9 +27,8 @@ void set_variable(World& world, npcsim_id npc, const char* name, const npcsim_va
 }
 
 }  // namespace
-}  // namespace npcsim::c
 
-using namespace npcsim::c;
+extern "C" {
 
 npcsim_status npcsim_world_defaults(npcsim_world_options* options, size_t size) {
   return guarded([&] {
@@ -42,7 +41,7 @@ npcsim_status npcsim_world_create(npcsim_scenario* scenario, const npcsim_world_
                                   npcsim_world** world) {
   return guarded([&] {
     npcsim_world*& result = required(world, "world");
-    result = add_world(npcsim::World(find_scenario(scenario)->scenario, world_options_from(options)));
+    result = add_world(World(find_scenario(scenario)->scenario, world_options_from(options)));
   });
 }
 
@@ -129,11 +128,14 @@ npcsim_status npcsim_world_load(npcsim_scenario* scenario, const npcsim_world_op
                                 size_t size, npcsim_world** world) {
   return guarded([&] {
     npcsim_world*& result = required(world, "world");
-    result = add_world(
-        npcsim::World::load(find_scenario(scenario)->scenario, save_from(bytes, size), world_options_from(options)));
+    result =
+        add_world(World::load(find_scenario(scenario)->scenario, save_from(bytes, size), world_options_from(options)));
   });
 }
 
 npcsim_status npcsim_world_restore(npcsim_world* world, const void* bytes, size_t size) {
   return with_world(world, [&](HeldWorld& held) { held.to_advance().restore(save_from(bytes, size)); });
 }
+
+}  // extern "C"
+}  // namespace npcsim::c
