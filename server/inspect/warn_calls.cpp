@@ -134,6 +134,10 @@ void warn_of_hopeless_constants(Findings& findings) {
     if (op == lang::Op::Chance && argument > kOne) {
       jury.add(where, "", "this chance is always true: a probability lies between 0 and 1");
     }
+    if (op == lang::Op::Stuck && machine) {
+      const bool has_body = program.machines[*machine].field_columns[lang::kRadiusField] != lang::kNoColumn;
+      jury.add(where, "", has_body ? "" : "stuck() is always false, since this machine has no 'radius'");
+    }
     if (op != lang::Op::GoTo || !machine) continue;
     std::string complaint = why_no_goal(program, *machine, cell_of(unpack_point(argument)), ground_changes);
     // One that is spawned stands or falls alone, whatever the rest of its family can walk on.

@@ -158,6 +158,8 @@ Node Checker::finish_call(const Syntax& syntax, Node call) {
     context_.usage.constant_calls.push_back(
         {call.op, call.operands[0].immediate, code_.locate(syntax.offset), machine_of(scope_.subject)});
   }
+  if (call.op == Op::Stuck && context_.mode == Mode::Act)
+    context_.usage.constant_calls.push_back({call.op, 0, code_.locate(syntax.offset), machine_of(scope_.subject)});
   if (call.op == Op::GoTo || call.op == Op::GoNear) {
     Node& goal = call.operands[0];
     if (goal.op == Op::PlaceOrNowhere || goal.op == Op::UnwrapPlace) goal.immediate = kIsGoal;

@@ -101,7 +101,7 @@ struct NameUsage {
     StateId receivers = kAnyState;  // a state of their machine, where that is known
   };
 
-  // A call whose one argument is known at load.
+  // A call whose argument, if it has one, is known at load.
   struct ConstantCall {
     Op op = Op::GoTo;
     std::int64_t argument = 0;
@@ -111,7 +111,7 @@ struct NameUsage {
 
   NamedList<Name> events;  // by EventId: the table's, then those that nothing answers
   std::vector<Sending> sendings;
-  std::vector<ConstantCall> constant_calls;                    // of go_to and chance
+  std::vector<ConstantCall> constant_calls;                    // of go_to, chance and stuck
   std::set<std::pair<std::size_t, std::uint32_t>> vars_read;   // machine and column
   std::set<std::uint32_t> shared_columns;                      // read from another NPC while a tick runs
   std::set<std::pair<std::size_t, Op>> calls;                  // by each machine's own code

@@ -318,3 +318,10 @@ def test_an_error_in_a_function_or_an_inherited_state_names_both_places():
 ], ids=["extends", "functions", "inlining", "scxml", "plantuml", "mermaid"])
 def test_cycles_growth_and_other_tools_charts_are_refused_by_name(name, text, cause):
     assert cause in refusal("check", write(name, text))
+
+
+def test_stuck_needs_a_body():
+    path = write("s.toml", "[machine.ghost]\nthink = 'if stuck() then stop() end'\n"
+                           "[machine.imp]\nradius = 0.3\nthink = 'if stuck() then stop() end'")
+    assert [(problem["line"], problem["message"]) for problem in npcsim_json("check", path)["problems"]] == [
+        (2, "stuck() is always false, since this machine has no 'radius'")]

@@ -93,3 +93,11 @@ def test_every_published_length(data):
                 assert length == "none", (scen.name, row)
             else:
                 assert abs(float(length) - float(row[8])) <= 0.011, (scen.name, row)
+
+
+@pytest.mark.parametrize("machine, length", [("small", "4.000000"), ("wide", "none")])
+def test_a_route_leaves_room_for_the_machines_body(machine, length):
+    write("s.toml", "map.rows = ['...#...', '.......', '...#...']\nparams.big = 1.5\n"
+                    "[machine.small]\nradius = 0.5\n[machine.wide]\nradius = 'big'")
+    result = npcsim("path", "s.toml", "--machine", machine, "--from", "1,1", "--to", "5,1", status=int(length == "none"))
+    assert result.stdout.strip() == length

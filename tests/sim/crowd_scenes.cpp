@@ -184,7 +184,7 @@ Scene parties() {
   Stagehand stage(60, 60);
   for (const Spot side : {Spot{1, 0}, Spot{-1, 0}, Spot{0, 1}, Spot{0, -1}}) {
     const Spot goal{30.5 + side.x * 16, 30.5 + side.y * 16};
-    stage.block({26.5 - side.x * 20, 26.5 - side.y * 20}, {8, 8}, all_with(Stagehand::stop_at(goal, 6)));
+    stage.block({26.5 - side.x * 20, 26.5 - side.y * 20}, {8, 8}, all_with(Stagehand::stop_at(goal, 8)));
   }
   return stage.as("parties", 20);
 }
@@ -205,8 +205,16 @@ Scene gate() {
   return stage
       .block(
           {5.5, 4.5}, {20, 25},
-          [](Stagehand& same, Spot start) { same.put(start, Stagehand::stop_at({start.x + 58, start.y}, 3)); }, 1.2)
-      .as("gate", 45);
+          [](Stagehand& same, Spot start) { same.put(start, Stagehand::stop_at({start.x + 58, start.y}, 1)); }, 1.2)
+      .as("gate", 60);
+}
+
+Scene milling() {
+  return Stagehand(60, 60)
+      .write(
+          "[[spawn]]\nmachine = 'walker'\ncount = 1200\ndo = 'goal = point(2 + random(0, 56), 2 + random(0, 56)); near "
+          "= 2; go_to(goal)'")
+      .as("milling", 35);
 }
 
 }  // namespace
@@ -217,7 +225,11 @@ std::vector<Scene> crowd_scenes() {
   scenes.insert(
       scenes.end(),
       {tunnel("tunnel", 1, 70), tunnel("passage", 2, 35), corners(), chase("ring", "", 8),
-       chase("chase", Stagehand::stop_at({44.5, 8.5}, 3), 20), parties(), posts(), gate(),
+       chase("chase", Stagehand::stop_at({44.5, 8.5}, 3), 20), parties(), posts(), gate(), milling(),
+       Stagehand(30, 16)
+           .block({2.5, 3.5}, {5, 6}, all_with(Stagehand::stop_at({18.5, 8.5}, 4.5)))
+           .put({15.5, 7.5}, Stagehand::stop_at({14.5, 7.5}, 4.5))
+           .as("squad", 6),
        Stagehand(30, 30).write(heap).as("heap", 10), two_way_door(4, "speed = 0.5; ").as("slow", 170),
        corridor("speed = 60; ").as("fast", 4), corridor("speed = 2 + id % 7 * 3; ").as("speeds", 45),
        two_way_door(5).as("long ticks", 30, "tick = '250ms'"), two_way_door(4).as("short ticks", 20, "tick = '5ms'"),

@@ -171,6 +171,19 @@ Grammar terrain_and_areas() {
   };
 }
 
+Grammar facing() {
+  return {
+      {"number", {"facing", "fov", "min(turn_speed, 99)", "velocity.x", "(pal and pal.facing or 0)", "radius"}},
+      {"filter", {"length(it.velocity) > 1", "it.pushable"}},
+      {"test", {"stuck()"}},
+      {"turn",
+       {"face({place})", "face({place})", "facing = {number} * 40 % 900 - 400", "fov = {digit} * 40",
+        "turn_speed = {digit} * 90"}},
+      {"step", {"{turn}"}},
+      {"girth", {"0.35", "0.35", "0.3", "0.5", "0.1", "0", "0.9", "1.5", "0.2 + id % 4 / 10"}},
+  };
+}
+
 }  // namespace
 
 const char* const kGrammarDefinitions = R"toml(
@@ -196,7 +209,7 @@ mood = ["none", "cheery"]
 
 Grammar code_grammar() {
   Grammar all;
-  for (const Grammar& part : {values(), statements(), choosing_and_points(), terrain_and_areas()}) {
+  for (const Grammar& part : {values(), statements(), choosing_and_points(), terrain_and_areas(), facing()}) {
     for (const auto& [name, choices] : part) all[name].insert(all[name].end(), choices.begin(), choices.end());
   }
   return all;

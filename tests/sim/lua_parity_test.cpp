@@ -151,6 +151,10 @@ std::string marsh(Dice& dice) {
     [machine.m]
     parallel = true
     capacity = "id % 3"
+    radius = "id % 3 * 0.2"
+    pushable = "id > 2"
+    fov = 200
+    turn_speed = "id % 2 * 1000000 + 400"
     on.ping = {{ do = "heard += value + (sender and sender.id or 0)" }}
     vars.k = 0
     vars.heard = "0"

@@ -28,6 +28,11 @@ class Author {
       grammar_["carry"] = {"detach()"};
       std::erase(grammar_["test"], "teleport({place})");
     }
+    if (shape.has_bodies) {
+      grammar_["step"].insert(grammar_["step"].end(), {"if chance(0.1) then radius = {girth} end", "pushable = {test}",
+                                                       "go_to(place(\"yard\"))", "go_to(world.chosen)"});
+      grammar_["pace"] = {"5", "0", "0.3", "12", "40", "1 + id % 7", "random() * 20"};
+    }
     if (shape.faulty) grammar_["step"].emplace_back("if time > 200ms and chance(0.2) then {fault} end");
   }
 
@@ -106,6 +111,11 @@ class Author {
            dice_.pick({"gate = { walk = true }", "mud = { cost = 1 }, water = { walk = true, cost = 4 }",
                        "bush = { walk = false, see = true }, road = { speed = 3 }"}));
     }
+    if (shape_.has_bodies && !dice_.one_in(5)) line("radius = '{}'", expand("{girth}"));
+    if (shape_.has_bodies && dice_.one_in(5)) line("pushable = '{}'", dice_.pick({"false", "id % 3 > 0"}));
+    if (dice_.one_in(3))
+      line("fov = {}\nfacing = '{}'", dice_.pick({"100", "0", "200"}), dice_.pick({"-90", "id * 50"}));
+    if (dice_.one_in(4)) line("turn_speed = 270");
     if (dice_.one_in(2)) line("capacity = '{}'", dice_.pick({"2", "0", "id % 4"}));
   }
 
@@ -181,7 +191,8 @@ Command random_command(Dice& dice, const program::Program& program, NpcId next_i
   switch (dice.below(15)) {
     case 0: return SendEvent{npc, event, amount};
     case 1: return SendEvent{state, event, amount};
-    case 2: return SetVariable{npc, dice.pick({"n", "speed"}), Value::number(amount)};
+    case 2: return SetVariable{npc, dice.pick({"n", "speed", "facing"}), Value::number(amount)};
+    case 14: return SetVariable{npc, "radius", Value::number(amount / 24)};
     case 3: return SetVariable{npc, "think_every", Value::duration(amount / 8)};
     case 4: return SetWorldVariable{"total", Value::number(amount)};
     case 5: return SpawnNpc{state, place};
@@ -223,6 +234,9 @@ std::string edit_scenario(Dice& dice, std::string toml) {
       {"\nterrain = ", "\n#terrain = "},
       {"\nbush = { ", "\nbush = { cost = 3, "},
       {"[terrain]\n", "[terrain]\nlava = { cost = 9 }\n"},
+      {"\nradius = '0.", "\nradius = '1."},
+      {"\nradius = ", "\n#radius = "},
+      {"\nfov = ", "\n#fov = "},
       {"[world]\n", "[world]\nadded = 3\n"},
   };
   for (const auto& [before, after] : edits) {

@@ -33,7 +33,8 @@ struct ScenarioShape {
   int npcs = 30;
   bool heaped = false;      // half of the NPCs start on one cell
   bool walks_only = false;  // nobody teleports or is carried
-  bool faulty = false;      // its code may use nil, overflow and divide by zero
+  bool has_bodies = false;
+  bool faulty = false;  // its code may use nil, overflow and divide by zero
 };
 
 std::string random_scenario(Dice& dice, const ScenarioShape& shape);

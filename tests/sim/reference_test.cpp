@@ -6,10 +6,12 @@
 #include <hwy/targets.h>
 
 #include <algorithm>
+#include <bit>
 #include <cstdlib>
 
 #include "core/error.hpp"
 #include "load/loader.hpp"
+#include "sim/crowd_scenes.hpp"
 #include "sim/plain/world.hpp"
 #include "sim/random_scenario.hpp"
 #include "sim/support.hpp"
@@ -116,6 +118,15 @@ std::string difference(const WorldState& found, const WorldState& wanted) {
     return fmt::format("value {} of the NPCs is {}, not {}", ours - found.values.begin(), *ours,
                        theirs == wanted.values.end() ? 0 : *theirs);
   }
+  if (const auto [ours, theirs] = std::ranges::mismatch(found.bodies, wanted.bodies);
+      ours != found.bodies.end() && theirs != wanted.bodies.end()) {
+    const auto our_words = std::bit_cast<BodyWords>(*ours);
+    const auto their_words = std::bit_cast<BodyWords>(*theirs);
+    const auto word = static_cast<std::size_t>(std::ranges::mismatch(our_words, their_words).in1 - our_words.begin());
+    return fmt::format("the {} of body {} is {}, not {}", kBodyWordNames[word], ours->npc, our_words[word],
+                       their_words[word]);
+  }
+  if (found.bodies != wanted.bodies || found.movements != wanted.movements) return "bodies or movements differ";
   if (found.timers != wanted.timers || found.histories != wanted.histories) return "timers or states to resume differ";
   if (found.route_points != wanted.route_points) return "waypoints differ";
   return found.world != wanted.world ? "world variables differ" : "counters, walls or spawns differ";
@@ -293,6 +304,26 @@ TEST(Reference, Crowds) {
 
 TEST(Reference, CrowdsOnOneCell) {
   EXPECT_GT(check_random_scenarios({.npcs = 300, .heaped = true}, 4, 15).transitions, 1000U);
+}
+
+TEST(Reference, Bodies) {
+  EXPECT_GT(check_random_scenarios({.npcs = 30, .has_bodies = true}, 16, 50).transitions, 1000U);
+}
+
+TEST(Reference, HeapsOfBodies) {
+  EXPECT_GT(check_random_scenarios({.map = {9, 7}, .npcs = 60, .heaped = true, .has_bodies = true}, 3, 30).transitions,
+            100U);
+}
+
+// Random code seldom keeps to one goal for long enough to queue, stall or gather.
+TEST(Reference, CrowdScenes) {
+  const std::map<std::string, Tick> lengths{
+      {"door", 200}, {"ring", 300}, {"posts", 250}, {"squad", 250}, {"long ticks", 16}};
+  for (const Scene& scene : crowd_scenes()) {
+    if (!lengths.contains(scene.name)) continue;
+    const ProgramPtr program = program_of(scene.toml);
+    EXPECT_TRUE(engine_agrees(program, run_reference(program, 7, lengths.at(scene.name)), 7)) << scene.name;
+  }
 }
 
 TEST(Reference, CodeThatFails) { EXPECT_GT(check_random_scenarios({.npcs = 24, .faulty = true}, 30, 40).failures, 5U); }

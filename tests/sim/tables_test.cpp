@@ -55,7 +55,7 @@ TEST(Tables, RandomScenariosUseEveryFunctionAndField) {
   std::string written;
   for (std::uint64_t seed = 0; seed < 40; ++seed) {
     Dice dice(seed);
-    written += random_scenario(dice, {});
+    written += random_scenario(dice, {.has_bodies = true});
   }
   for (const lang::Builtin& builtin : lang::kBuiltins)
     EXPECT_TRUE(has_word(written, builtin.name, "(")) << builtin.name;
@@ -70,7 +70,7 @@ TEST(Tables, LuaHasEveryFunctionAndField) {
   for (const std::string_view field : lang::kFieldNames) {
     script += fmt::format("if self.{0} ~= {0} then print('{0}') end\n", field);
   }
-  EXPECT_EQ(printed_by(script + "print('done') end"), std::vector<std::string>{"done"});
+  EXPECT_EQ(printed_by(script + "print('done'); attach(nil) end", "capacity = 1\n"), std::vector<std::string>{"done"});
 }
 
 TEST(Tables, OnlyTheFirstReleasesNamesHideAUsersInLua) {
@@ -85,6 +85,11 @@ TEST(Tables, OnlyTheFirstReleasesNamesHideAUsersInLua) {
   }
 }
 
+TEST(Tables, AFieldThatCameLaterIsNilWhereItsMachineLacksIt) {
+  const std::string script = "function S(self) print(radius or 5, facing, velocity, capacity) end";
+  EXPECT_EQ(printed_by(script), std::vector<std::string>{"5\tnil\tnil\tnil"});
+}
+
 TEST(Tables, AScriptMayStillSupplyANameThatCameLater) {
   EXPECT_EQ(printed_by("local mean = mean\nsum = sum or function() return 7 end\n"
                        "function S(self) print(sum(), type(mean)) end",
@@ -94,7 +99,7 @@ TEST(Tables, AScriptMayStillSupplyANameThatCameLater) {
 
 // A room of `sim` includes only itself and those before it.
 TEST(Rooms, IncludesRunOneWay) {
-  const std::vector<std::string> rooms{"store", "spatial", "engine", "npc", "tick", "state"};
+  const std::vector<std::string> rooms{"store", "spatial", "crowd", "engine", "npc", "tick", "state"};
   for (auto room = rooms.begin(); room != rooms.end(); ++room) {
     for (const auto& file : std::filesystem::directory_iterator(NPCSIM_SOURCE_DIR "/server/sim/" + *room)) {
       const std::string text = os::read_bytes(file.path());

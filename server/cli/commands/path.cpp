@@ -14,7 +14,7 @@
 #include "core/text.hpp"
 #include "core/worker_pool.hpp"
 #include "load/scen_file.hpp"
-#include "nav/ground.hpp"
+#include "nav/girth.hpp"
 #include "nav/navigator.hpp"
 #include "os/output.hpp"
 
@@ -115,7 +115,7 @@ class PathCommand : public Command {
   void declare(Usage& usage) override {
     usage.summary("Print the cost of the cheapest route between cells, or 'none'");
     usage.positional("MAP", map_path_, "A scenario, rows of text, a Moving AI, Tiled or LDtk map, or a PNG");
-    usage.text("--machine NAME", machine_, "Go by this machine's own view of a scenario's terrain");
+    usage.text("--machine NAME", machine_, "Go by this machine's radius, and its own view of the terrain");
     usage.option("--from X,Y", [this](const std::string& text) { from_ = parse_cell(text); }, "The cell to start in");
     usage.option("--to X,Y", [this](const std::string& text) { to_ = parse_cell(text); }, "The cell to go to");
     usage.text("--scen FILE", scen_path_, "Answer each query of a Moving AI .scen file instead, and time them");
@@ -132,12 +132,15 @@ class PathCommand : public Command {
   Exit run() override {
     const std::vector<load::RouteQuery> queries = read_queries();
     const program::Scenario scenario = read_scenario();
-    const nav::TerrainTable traits = traits_in(scenario);
+    const std::optional<std::size_t> machine = find_machine(scenario);
+    const bool has_own_terrain = machine && !scenario.settings[*machine].terrain.empty();
+    const nav::TerrainTable traits = has_own_terrain ? scenario.settings[*machine].terrain : scenario.map->traits();
+    const Fixed radius = machine ? radius_of(scenario, *machine) : 0;
     const auto start = std::chrono::steady_clock::now();
     nav::Ground ground(scenario.map->walls, scenario.map->cells, scenario.map->traits());
     const nav::ViewId id = ground.add_view(traits);
-    ground.prepare(id);
-    const nav::View& view = ground.view(id);
+    if (nav::size_for(radius) <= 1) ground.prepare(id);
+    const nav::View& view = nav::Girth(ground, id, radius).routing();
     const double preparation_seconds = seconds_since(start);
 
     const bool by_cost =
@@ -162,13 +165,18 @@ class PathCommand : public Command {
     return std::move(loaded.scenario);
   }
 
-  nav::TerrainTable traits_in(const program::Scenario& scenario) const {
-    if (machine_.empty()) return scenario.map->traits();
+  static Fixed radius_of(const program::Scenario& scenario, std::size_t machine) {
+    const auto key = scenario.settings[machine].fields.find("radius");
+    if (key == scenario.settings[machine].fields.end()) return 0;
+    return program::evaluate_constant(*program::compile(scenario), key->second).bits;
+  }
+
+  std::optional<std::size_t> find_machine(const program::Scenario& scenario) const {
+    if (machine_.empty()) return std::nullopt;
     if (!names_scenario(map_path_)) throw InputError("--machine needs a scenario, and this is a bare map");
     std::vector<std::string> known;
     for (const fsm::Machine& machine : scenario.machines) {
-      const nav::TerrainTable& own = scenario.settings[known.size()].terrain;
-      if (machine.name() == machine_) return own.empty() ? scenario.map->traits() : own;
+      if (machine.name() == machine_) return known.size();
       known.push_back(machine.name());
     }
     throw InputError(fmt::format("--machine: there is no machine '{}'{}", machine_, suggestion(machine_, known)));

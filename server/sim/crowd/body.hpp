@@ -22,15 +22,15 @@ inline constexpr std::int32_t kShortestStepLimit = kCell / 16;
 inline constexpr std::int32_t kLongestStep = kCell / 4;
 inline constexpr std::int32_t kMostPasses = 256;
 inline constexpr std::int32_t kPassesPerSteering = 4;
-inline constexpr std::int32_t kTopLevel = 8;  // of counterflow
+inline constexpr std::int32_t kTopLevel = 11;  // of counterflow
 inline constexpr std::int32_t kWallTolerance = 32;
 inline constexpr std::int32_t kLongestStall = 1 << 30;
 
 // Within these gaps a body gives way, and looks ahead. Small bodies have shorter ones.
 inline constexpr std::int32_t kYieldGap = kCell * 2 / 5;
-inline constexpr std::int32_t kLookGap = 2 * kCell;
+inline constexpr std::int32_t kLookGap = kCell * 7 / 4;
 constexpr std::int32_t yield_gap(std::int32_t radius) { return std::min(kYieldGap, radius + radius / 4); }
-constexpr std::int32_t look_gap(std::int32_t radius) { return std::min(kLookGap, 6 * radius); }
+constexpr std::int32_t look_gap(std::int32_t radius) { return std::min(kLookGap, 5 * radius); }
 
 // The lower rank goes first. From the top: whether it can be pushed, the length left to walk, and how many neighbours
 // have handed the rank on.
@@ -38,15 +38,17 @@ inline constexpr int kHopBits = 7;
 inline constexpr int kRankLengthShift = 9;
 inline constexpr std::int32_t kPushableRank = 1 << 29;
 inline constexpr std::int32_t kIdleRank = 2 * kPushableRank - (1 << kHopBits);
-inline constexpr std::int32_t kHomeRank = kIdleRank - (1 << kHopBits);
-inline constexpr std::int32_t kLongestRanked = (kPushableRank >> kHopBits) - 4;
+inline constexpr std::int32_t kReturningRank = kPushableRank + kPushableRank / 2;  // below every walker
+inline constexpr std::int32_t kLongestRanked = (kPushableRank / 2 >> kHopBits) - 4;
 
 // The parts of Shown::shape.
 inline constexpr std::int32_t kRadiusMask = (1 << 20) - 1;
 inline constexpr std::int32_t kFixed = 1 << 20;    // it cannot be pushed
 inline constexpr std::int32_t kSettled = 1 << 21;  // see is_settled
 inline constexpr std::int32_t kAsleep = 1 << 22;
-inline constexpr int kLevelShift = 24;  // of counterflow
+inline constexpr int kLevelShift = 24;    // 4 bits: of counterflow
+inline constexpr int kAttemptShift = 28;  // 3 bits: at getting round fixed bodies; odd ones go right
+inline constexpr std::int32_t kLastAttempt = 7;
 
 constexpr bool is_settled(Stage stage) { return stage >= Stage::Gathered && stage <= Stage::Retrying; }
 constexpr bool has_route(Stage stage) { return stage >= Stage::Retrying; }
@@ -62,6 +64,11 @@ constexpr std::int32_t party_at(Point goal) {
 // Two numbers of 16 bits in one word.
 constexpr std::int32_t pack_pair(Point pair) { return (pair.x & 0xFFFF) | pair.y << 16; }
 constexpr Point unpack_pair(std::int32_t word) { return {static_cast<std::int16_t>(word), word >> 16}; }
+
+inline constexpr int kSpreadShift = 11;
+constexpr Point spread_aim(Point goal, Point spread) {
+  return {goal.x + spread.x * (1 << kSpreadShift), goal.y + spread.y * (1 << kSpreadShift)};
+}
 
 // What neighbours see of it, which stays as it is throughout a pass.
 struct alignas(32) Shown {
@@ -82,9 +89,8 @@ struct alignas(32) Shown {
   std::int32_t heading = 0;
 };
 
-struct Body {
-  Shown shown;
-
+// The rest of it.
+struct alignas(64) Body {
   // What the kernel remembers.
   std::int32_t steer = 0;          // a pair
   std::int32_t slow_and_veer = 0;  // a pair: the share of its speed lost, and kUnit for each right angle turned aside
@@ -96,15 +102,14 @@ struct Body {
   std::int32_t beyond = 0;  // the route's length after `aim`, as a rank counts it
   std::int32_t step = 0;
 
-  Stage stage = Stage::Idle;
   std::int32_t chasers = 0;  // the party of those who make for this body
+  Stage stage = Stage::Idle;
   std::int32_t passes = 0;
   std::int32_t enough_headway = 0;
 
   // Not for the kernel.
   Slot slot = kNil;
-  std::int32_t longest_step = 0;  // on any terrain
-  std::uint32_t roster = 0;       // the number of the last that listed it
+  std::int32_t spread = 0;  // a pair: from its goal to `aim`, while its party comes as a group
   std::uint32_t view = 0;
 };
 

@@ -24,7 +24,8 @@ BodyGrid::Layer BodyGrid::lay_out(const Census& census, Cell map_size) {
   return layer;
 }
 
-void BodyGrid::rebuild(std::span<const Body> bodies, Cell map_size, WorkerPool& pool) {
+void BodyGrid::rebuild(std::span<const Shown> bodies, std::span<const std::int32_t> longest_steps, Cell map_size,
+                       WorkerPool& pool) {
   constexpr std::size_t kShare = 8192;
   constexpr std::size_t kSlack = 16;
   const std::size_t shares = (bodies.size() + kShare - 1) / kShare;
@@ -42,9 +43,8 @@ void BodyGrid::rebuild(std::span<const Body> bodies, Cell map_size, WorkerPool& 
   in_shares([&](std::size_t share, std::size_t begin, std::size_t end) {
     std::array<Census, kClasses> classes;
     for (std::size_t at = begin; at < end; ++at) {
-      const Shown& shown = bodies[at].shown;
-      const Entry entry{static_cast<float>(shown.x), static_cast<float>(shown.y), shown.radius(),
-                        bodies[at].longest_step};
+      const Shown& shown = bodies[at];
+      const Entry entry{static_cast<float>(shown.x), static_cast<float>(shown.y), shown.radius(), longest_steps[at]};
       entries_[at] = entry;
       if (entry.radius > 0) join(classes[class_of(entry.radius)], {1, entry.radius, entry.step});
     }
@@ -93,6 +93,24 @@ void BodyGrid::rebuild(std::span<const Body> bodies, Cell map_size, WorkerPool& 
       step[at] = static_cast<float>(entry.step);
     }
   });
+}
+
+std::vector<std::uint32_t> BodyGrid::places_by_neighbourhood() const {
+  constexpr std::int32_t kTile = 8;  // in buckets
+  std::vector<std::uint32_t> places;
+  places.reserve(size);
+  for (const Layer& layer : layers) {
+    const std::int32_t width = std::min(kTile, layer.column_mask + 1);
+    for (std::int32_t top = 0; top <= layer.row_mask; top += kTile) {
+      for (std::int32_t left = 0; left <= layer.column_mask; left += width) {
+        for (std::int32_t row = top; row < top + kTile && row <= layer.row_mask; ++row) {
+          const std::uint32_t* first = starts.data() + layer.first_bucket + (row << layer.column_bits) + left;
+          for (std::uint32_t place = first[0]; place < first[width]; ++place) places.push_back(place);
+        }
+      }
+    }
+  }
+  return places;
 }
 
 }  // namespace npcsim::sim

@@ -32,7 +32,10 @@ struct BodyGrid {
   };
 
   // Those without a radius are left out.
-  void rebuild(std::span<const Body> bodies, Cell map_size, WorkerPool& pool);
+  void rebuild(std::span<const Shown> bodies, std::span<const std::int32_t> longest_steps, Cell map_size,
+               WorkerPool& pool);
+  // Every place once, in bands of a few rows, each from left to right.
+  std::vector<std::uint32_t> places_by_neighbourhood() const;
 
   std::vector<Layer> layers;
   std::vector<std::uint32_t> starts;  // by bucket, and one more

@@ -21,9 +21,7 @@ struct Squad {
   static constexpr std::size_t kSize = 8;
   using Row = std::array<std::int32_t, kSize>;
 
-  std::array<Shown, kSize> next;  // what they will show once the pass is over
   Row members{};
-  std::uint32_t moving = 0;   // a bit for each member that takes part in this pass
   std::uint32_t listed = 0;   // the number of the grid that `contacts` came from
   std::vector<Row> contacts;  // for each member, all whom it could touch while that grid lasts
 };
@@ -34,21 +32,28 @@ struct PartyChange {
   std::int64_t squared_radius = 0;  // negative for one that leaves
 };
 
+// What bodies show is kept twice: a pass reads one copy, and writes the other for every member of a squad. For all
+// other bodies the two are equal.
 class Crowd {
  public:
-  Crowd() : bodies_(1) {}
+  Crowd() { add(kNil); }
 
-  Body& operator[](std::int32_t index) { return bodies_[static_cast<std::size_t>(index)]; }
-  const Body& operator[](std::int32_t index) const { return bodies_[static_cast<std::size_t>(index)]; }
   // With kNoBody, and gaps whose slot is nil.
-  std::span<Body> bodies() { return bodies_; }
-  std::span<const Body> bodies() const { return bodies_; }
+  std::int32_t size() const { return static_cast<std::int32_t>(bodies_.size()); }
+  Body& operator[](std::int32_t index) { return bodies_[index]; }
+  const Body& operator[](std::int32_t index) const { return bodies_[index]; }
+  Shown& shown(std::int32_t index) { return shown_[index]; }
+  const Shown& shown(std::int32_t index) const { return shown_[index]; }
+  Shown& next(std::int32_t index) { return next_[index]; }
+  // On any terrain.
+  std::int32_t& longest_step(std::int32_t index) { return longest_steps_[index]; }
+  std::int32_t longest_step(std::int32_t index) const { return longest_steps_[index]; }
 
   std::int32_t add(Slot slot);
   void remove(std::int32_t index);
   // After the NPC has been moved there.
   void note_slot(const NpcStore& npcs, Slot slot) {
-    if (npcs.body[slot] != kNoBody) (*this)[npcs.body[slot]].slot = slot;
+    if (npcs.body[slot] != kNoBody) bodies_[npcs.body[slot]].slot = slot;
   }
   void wake(std::int32_t index);
   // After a body has jumped, grown or become faster.
@@ -56,7 +61,7 @@ class Crowd {
 
   // Makes the grid and the squads fit for one more pass. It may move bodies, and then mends the NPCs' `body`.
   void begin_pass(NpcStore& npcs, Cell map_size, bool aligns, WorkerPool& pool);
-  void end_pass() { grid_age_ = std::min(grid_age_ + 1, BodyGrid::kLifetime); }
+  void end_pass();
   std::span<Squad> squads() { return {squads_.data(), (enrolled_ + Squad::kSize - 1) / Squad::kSize}; }
   const BodyGrid& grid() const { return grid_; }
   std::uint32_t grid_number() const { return grid_number_; }
@@ -68,9 +73,14 @@ class Crowd {
 
  private:
   void enrol(std::int32_t index);
-  void sort(NpcStore& npcs);
+  void sort(NpcStore& npcs, WorkerPool& pool);
 
-  std::vector<Body> bodies_;
+  Column<Body> bodies_;
+  Column<Shown> shown_;
+  Column<Shown> next_;
+  Column<std::int32_t> longest_steps_;
+  Column<std::uint8_t> is_enrolled_;  // in a squad, as all are that are awake
+  Column<Body> spare_bodies_;         // for sorting, since fresh memory is slow to touch
   std::size_t gaps_ = 0;
   std::size_t disorder_ = 0;  // in steps taken since the last sort; a newcomer counts as many
   BodyGrid grid_;

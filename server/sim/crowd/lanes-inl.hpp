@@ -123,8 +123,26 @@ HWY_INLINE Vectors pick(Flags which, Vectors yes, Vectors no) {
 }
 HWY_INLINE Vectors only(Flags which, Vectors yes) { return {only(which, yes.x), only(which, yes.y)}; }
 HWY_INLINE Vectors clamp(Vectors a, std::int32_t most) { return {clamp(a.x, -most, most), clamp(a.y, -most, most)}; }
-HWY_INLINE Vectors unpack(Ints pair) { return {pair << 16 >> 16, pair >> 16}; }
-HWY_INLINE Ints pack(Vectors a) { return (a.x & 0xFFFF) | a.y << 16; }
+
+// A vector whose parts fit in 16 bits, as one word. Its products take one instruction.
+struct Pairs {
+  Ints words;
+};
+
+HWY_INLINE Vectors unpack(Pairs a) { return {a.words << 16 >> 16, a.words >> 16}; }
+HWY_INLINE Pairs pack(Vectors a) { return {(a.x & 0xFFFF) | a.y << 16}; }
+
+HWY_INLINE Ints dot(Pairs a, Pairs b) {
+#if HWY_TARGET == HWY_SCALAR
+  return dot(unpack(a), unpack(b));
+#else
+  const hn::Repartition<std::int16_t, IntTag> halves;
+  auto second = hn::Zero(IntTag());
+  const auto first = hn::ReorderWidenMulAccumulate(IntTag(), hn::BitCast(halves, a.words.lanes),
+                                                   hn::BitCast(halves, b.words.lanes), hn::Zero(IntTag()), second);
+  return hn::RearrangeToOddPlusEven(first, second);
+#endif
+}
 
 // Four words of each lane's record.
 struct Quads {

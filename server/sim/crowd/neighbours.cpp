@@ -62,21 +62,22 @@ HWY_INLINE Counts search_round(const Crowd& crowd, std::int32_t index, std::vect
   constexpr auto kSteps = static_cast<float>(BodyGrid::kLifetime - 1);
   const FloatTag real;
   const BodyGrid& grid = crowd.grid();
-  const Body& body = crowd[index];
-  const std::int32_t radius = body.shown.radius();
-  const auto x = static_cast<float>(body.shown.x);
-  const auto y = static_cast<float>(body.shown.y);
+  const Shown& shown = crowd.shown(index);
+  const std::int32_t step = crowd.longest_step(index);
+  const std::int32_t radius = shown.radius();
+  const auto x = static_cast<float>(shown.x);
+  const auto y = static_cast<float>(shown.y);
   const auto age = static_cast<float>(crowd.grid_age());
-  const float near_reach = static_cast<float>(radius + std::max(yield_gap(radius), 2 * body.longest_step) + kMargin) +
-                           (kSteps - age) * static_cast<float>(body.longest_step);
+  const float near_reach = static_cast<float>(radius + std::max(yield_gap(radius), 2 * step) + kMargin) +
+                           (kSteps - age) * static_cast<float>(step);
   const auto far_reach = static_cast<float>(radius + look_gap(radius) + kMargin);
   Counts counts;
   for (const BodyGrid::Layer& layer : grid.layers) {
     const float reach = layer.widest + std::max(kNear ? near_reach + kSteps * layer.longest_step : 0,
                                                 kFar ? far_reach + age * layer.longest_step : 0);
     for_each_run(grid, layer, x, y, reach, [&](std::uint32_t first, std::uint32_t end) HWY_ATTR {
-      if (const std::size_t room = std::max(counts.near, counts.far) + end - first + 2 * kLanes; room > near.size())
-          [[unlikely]] {
+      if (const std::size_t room = std::max(counts.near, counts.far) + end - first + 2 * kLanes;
+          room > std::min(near.size(), far.size())) [[unlikely]] {
         near.resize(2 * room);
         far.resize(2 * room);
       }
@@ -138,7 +139,7 @@ void list_neighbours_in_lanes(const Crowd& crowd, Squad& squad, SquadWork& work)
     const std::int32_t index = squad.members[lane];
     const bool steers = (work.steering >> lane & 1) != 0;
     Counts counts;
-    if (relists && crowd[index].slot != kNil) {
+    if (relists && crowd.shown(index).radius() > 0) {
       counts = steers ? search_round<true, true>(crowd, index, work.near[lane], work.far[lane])
                       : search_round<true, false>(crowd, index, work.near[lane], work.far[lane]);
     } else if (steers) {

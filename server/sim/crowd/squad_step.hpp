@@ -30,9 +30,10 @@ struct Pass {
 // One thread's working memory.
 struct SquadWork {
   // Given by the caller.
-  std::uint32_t steering = 0;  // a bit for each member
-  std::vector<NearWall> walls;
-  std::array<std::uint32_t, Squad::kSize + 1> wall_starts{};
+  std::uint32_t moving = 0;  // these two have a bit for each member
+  std::uint32_t steering = 0;
+  std::vector<NearWall> walls;  // one member's after the other's
+  Squad::Row wall_counts{};
 
   // Given back.
   Squad::Row signs{};
@@ -40,12 +41,12 @@ struct SquadWork {
 
   // A line that each member's step, and its wish, must stay behind.
   struct Limits {
-    Squad::Row normal_x;
-    Squad::Row normal_y;
-    Squad::Row step;
+    Squad::Row normal;  // a pair
+    Squad::Row step;    // these two times kUnit
     Squad::Row wish;
   };
   std::vector<Limits> limits;
+  std::vector<Squad::Row> in_reach;
   std::vector<Squad::Row> in_sight;
   std::array<std::vector<std::int32_t>, Squad::kSize> near;
   std::array<std::vector<std::int32_t>, Squad::kSize> far;
@@ -53,7 +54,7 @@ struct SquadWork {
 
 // Fills `squad.contacts` if they are out of date, and `work.in_sight` for the members that steer.
 void list_neighbours(const Crowd& crowd, Squad& squad, SquadWork& work);
-// Writes `squad.next` and the moving members' own memory.
-void step_squad(Crowd& crowd, Squad& squad, const Pass& pass, SquadWork& work);
+// Writes what the moving members show next, and their own memory.
+void step_squad(Crowd& crowd, const Squad& squad, const Pass& pass, SquadWork& work);
 
 }  // namespace npcsim::sim

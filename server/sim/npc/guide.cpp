@@ -7,7 +7,7 @@ bool Guide::refresh() {
   const bool has_jumped = shown_.position() != npcs_.position(slot_);
   const bool has_resized = shown_.radius() != radius;
   const Stage stage = body_.stage;
-  const std::int32_t longest_step = body_.longest_step;
+  const std::int32_t longest_step = longest_step_;
   if (has_jumped) {
     set_stage(Stage::Idle, 0);
     shown_ = {.x = npcs_.x[slot_], .y = npcs_.y[slot_], .shape = shown_.shape & (kRadiusMask | kAsleep)};
@@ -22,10 +22,9 @@ bool Guide::refresh() {
   body_.view = engine_.plans[npcs_.state[slot_]].view;
   set_stride(engine_.view_of(slot_));
   take_up_route();
-  if (has_jumped || has_resized || body_.longest_step > longest_step) worker_.outdates_grid = true;
+  if (has_jumped || has_resized || longest_step_ > longest_step) worker_.outdates_grid = true;
   const bool has_news = has_jumped || has_resized || body_.stage != stage || has_route(body_.stage);
-  const std::int32_t standing_rank = shown_.is(kFixed) ? 0 : body_.stage == Stage::Home ? kHomeRank : kIdleRank;
-  if (shown_.is(kAsleep)) shown_.rank = standing_rank;
+  if (shown_.is(kAsleep) || has_jumped) shown_.rank = shown_.is(kFixed) ? 0 : kIdleRank;
   return shown_.is(kAsleep) && (has_news || is_in_wall());
 }
 
@@ -48,7 +47,7 @@ void Guide::set_stride(const nav::View& view) {
   const auto stride = static_cast<std::int32_t>(is_built_in ? 0 : travel(ground_speed, tick));
   body_.passes = std::clamp((stride + limit - 1) / limit, 1, kMostPasses);
   body_.step = std::min(stride / body_.passes, limit);
-  body_.longest_step = static_cast<std::int32_t>(
+  longest_step_ = static_cast<std::int32_t>(
       std::min<std::int64_t>(travel(engine_.plans[npcs_.state[slot_]].top_speed, tick), limit));
   body_.enough_headway =
       static_cast<std::int32_t>(std::clamp<std::int64_t>(travel(ground_speed, kMicrosPerSecond / 4), 1, kCell / 2));
@@ -59,24 +58,34 @@ void Guide::take_up_route() {
   if (npcs_.has(slot_, kRouted)) {
     const bool retries = body_.stage == Stage::Retrying ? walker().party() == shown_.party : walker().repeats_arrival();
     if (!retries) npcs_.clear(slot_, kArrived);
+    // A stall is forgotten only with headway, but time away from home is no stall.
+    if (body_.stage == Stage::Home) body_.stalled_ticks = 0;
+    if (walker().party() != shown_.party || !waypoints_of(npcs_.tail[slot_]).empty()) body_.spread = 0;
     set_stage(retries ? Stage::Retrying : Stage::Walking, walker().party());
     return aim_at_leg_end();
   }
-  body_.beyond = 0;
+  body_.beyond = body_.spread = 0;
   if (!npcs_.has(slot_, kArrived)) {
     set_stage(Stage::Idle, 0);
     body_.aim = {};
   } else if (body_.stage != Stage::Gathered && body_.stage != Stage::Home) {
     set_stage(Stage::Home, party_at(shown_.position()));
+    body_.stalled_ticks = 0;
     body_.aim = shown_.position();
   }
 }
 
 void Guide::aim_at_leg_end() {
-  body_.aim = leg_end(npcs_, slot_);
+  body_.aim = spread_aim(leg_end(npcs_, slot_), unpack_pair(body_.spread));
   const std::span<const Point> tail = waypoints_of(npcs_.tail[slot_]);
   const std::int64_t length = std::max<std::int64_t>(length_of(body_.aim, tail) >> kRankLengthShift, 1);
-  body_.beyond = tail.empty() ? 0 : static_cast<std::int32_t>(std::min<std::int64_t>(length, kLongestRanked));
+  body_.beyond =
+      tail.empty() && body_.spread == 0 ? 0 : static_cast<std::int32_t>(std::min<std::int64_t>(length, kLongestRanked));
+}
+
+void Guide::spread_out(Point spread) {
+  body_.spread = pack_pair(spread);
+  aim_at_leg_end();
 }
 
 void Guide::set_stage(Stage stage, std::int32_t party) {
@@ -99,12 +108,11 @@ bool Guide::is_in_wall() const {
 }
 
 void Guide::follow_step(std::int32_t signs, bool reviews) {
-  constexpr std::int64_t kFarthestReturn = 4 * kOne;
+  constexpr std::int32_t kSecondsToReturn = 10;
   if (body_.stage == Stage::Home) {
-    if ((signs & (kPushedByMate | kAimIsCovered)) != 0 || body_.stalled_ticks >= 2 * engine_.ticks_per_second ||
-        !is_within(kFarthestReturn + shown_.radius(), body_.aim)) {
+    if ((signs & kAimIsCovered) != 0) body_.aim = shown_.position();  // someone has taken its spot
+    if ((signs & kPushedByMate) != 0 || body_.stalled_ticks >= kSecondsToReturn * engine_.ticks_per_second) {
       set_stage(Stage::Gathered, shown_.party);
-      engine_.stir(worker_, slot_);
     }
     return;
   }
@@ -115,18 +123,18 @@ void Guide::follow_step(std::int32_t signs, bool reviews) {
     npcs_.clear(slot_, kArrived);
     set_stage(Stage::Walking, shown_.party);
   }
-  if (body_.beyond != 0) pass_waypoints(reviews);
+  if (body_.spread == 0) pass_waypoints(reviews);
   if (!reviews || (signs & kTouchedWall) == 0 || engine_.girth_of(slot_).sees(shown_.position(), body_.aim)) return;
   // The crowd has carried it round a corner, or a wall has narrowed its way.
-  npcs_.x[slot_] = shown_.x;
-  npcs_.y[slot_] = shown_.y;
+
+  body_.spread = 0;
   walker().replan();
   take_up_route();
 }
 
 const Shown& Guide::quarry() const {
   const Slot slot = shown_.party < 0 ? npcs_.slots.find(npcs_.quarry[slot_]) : kNil;
-  return engine_.crowd[slot == kNil ? kNoBody : npcs_.body[slot]].shown;
+  return engine_.crowd.shown(slot == kNil ? kNoBody : npcs_.body[slot]);
 }
 
 // It has come as near to its goal as others let it.
@@ -144,12 +152,12 @@ bool Guide::has_gathered(std::int32_t signs) const {
   const std::int64_t weight =
       engine_.crowd.weight_of(shown_.party) + radius * radius + std::int64_t{target.radius()} * target.radius();
   const std::int64_t room = root_down(2 * weight) + slack - (std::int64_t{body_.beyond} << kRankLengthShift);
-  return room > 0 && is_within(room, body_.aim);
+  return room > 0 && is_within(room, leg_end(npcs_, slot_));
 }
 
 void Guide::settle(Stage stage) {
   body_.aim = route_end(npcs_, slot_);
-  body_.beyond = body_.headway = body_.stalled_ticks = 0;
+  body_.beyond = body_.spread = body_.headway = body_.stalled_ticks = 0;
   walker().arrive();
   set_stage(stage, shown_.party);
 }

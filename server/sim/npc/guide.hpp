@@ -9,11 +9,20 @@ namespace npcsim::sim {
 class Guide {
  public:
   // `shown` is where its changes go: the body's own, or during a pass the next.
-  Guide(Engine& engine, Worker& worker, Body& body, Shown& shown)
-      : engine_(engine), npcs_(engine.npcs), worker_(worker), body_(body), shown_(shown), slot_(body.slot) {}
+  Guide(Engine& engine, Worker& worker, std::int32_t index, Shown& shown)
+      : engine_(engine),
+        npcs_(engine.npcs),
+        worker_(worker),
+        body_(engine.crowd[index]),
+        shown_(shown),
+        longest_step_(engine.crowd.longest_step(index)),
+        slot_(body_.slot) {}
 
   // Brings the body up to date, and tells whether it has reason to wake. If nothing has changed, it changes nothing.
   bool refresh();
+
+  // For one on its last leg.
+  void spread_out(Point spread);
 
   // Most steps need no guide.
   static bool is_needed(const Engine& engine, const Body& body, const Shown& next, std::int32_t signs) {
@@ -45,6 +54,7 @@ class Guide {
   Worker& worker_;
   Body& body_;
   Shown& shown_;
+  std::int32_t& longest_step_;
   Slot slot_;
 };
 

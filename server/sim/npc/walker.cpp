@@ -135,7 +135,8 @@ std::int32_t Walker::party() const {
 
 bool Walker::repeats_arrival() const {
   const Body& body = engine_.crowd[npcs_.body[slot_]];
-  return is_settled(body.stage) && body.aim == route_end(npcs_, slot_) && body.shown.party == party();
+  return is_settled(body.stage) && body.aim == route_end(npcs_, slot_) &&
+         engine_.crowd.shown(npcs_.body[slot_]).party == party();
 }
 
 void Walker::next_leg() { start_leg(leg_end(npcs_, slot_), *npcs_.tail[slot_]++); }

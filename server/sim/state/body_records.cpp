@@ -6,7 +6,7 @@ namespace npcsim::sim {
 
 BodyRecord record_of_body(const Engine& engine, Slot slot) {
   const Body& body = engine.crowd[engine.npcs.body[slot]];
-  const Shown& shown = body.shown;
+  const Shown& shown = engine.crowd.shown(engine.npcs.body[slot]);
   return {.npc = engine.npcs.id[slot],
           .quarry = engine.npcs.quarry[slot],
           .radius = shown.radius(),
@@ -14,9 +14,11 @@ BodyRecord record_of_body(const Engine& engine, Slot slot) {
           .asleep = shown.is(kAsleep) ? 1 : 0,
           .party = shown.party,
           .rank = shown.rank,
-          .level = shown.shape >> kLevelShift,
+          .level = shown.shape >> kLevelShift & 15,
           .slow = unpack_pair(body.slow_and_veer).x,
           .veer = unpack_pair(body.slow_and_veer).y,
+          .attempt = shown.shape >> kAttemptShift,
+          .spread = body.spread,
           .headway = body.headway,
           .stalled_ticks = body.stalled_ticks,
           .aim = body.aim,
@@ -41,12 +43,12 @@ void check_bodies(const program::Program& program, const WorldState& state) {
                     program.machine_of(npc->state).field_columns[lang::kRadiusField] != lang::kNoColumn,
                 "a body has no NPC");
     ++npc;
-    const bool has_sound_numbers = body.radius > 0 && body.radius <= lang::kLargestRadius &&
-                                   body.stage >= Stage::Idle && body.stage <= Stage::Walking &&
-                                   (body.asleep == 0 || body.asleep == 1) && body.rank >= 0 && body.rank <= kIdleRank &&
-                                   body.level >= 0 && body.level <= kTopLevel && body.slow >= 0 && body.slow <= kUnit &&
-                                   is_within({body.veer, 0}, 2 * kUnit) && is_within({body.headway, 0}, 2 * kCell) &&
-                                   body.stalled_ticks >= 0 && body.stalled_ticks <= kLongestStall;
+    const bool has_sound_numbers =
+        body.radius > 0 && body.radius <= lang::kLargestRadius && body.stage >= Stage::Idle &&
+        body.stage <= Stage::Walking && (body.asleep == 0 || body.asleep == 1) && body.rank >= 0 &&
+        body.rank <= kIdleRank && body.level >= 0 && body.level <= kTopLevel && body.slow >= 0 && body.slow <= kUnit &&
+        body.veer >= 0 && body.veer <= 2 * kUnit && body.attempt >= 0 && body.attempt <= kLastAttempt &&
+        is_within({body.headway, 0}, 2 * kCell) && body.stalled_ticks >= 0 && body.stalled_ticks <= kLongestStall;
     require_fit(has_sound_numbers && program.scenario.map->walls.contains(cell_of(body.aim)) &&
                     is_within(body.wish, kLongestStep) && is_within(body.velocity, kLongestStep) &&
                     is_within(body.heading, kUnit) && is_within(body.steer, 2 * kLongestStep),
@@ -67,22 +69,25 @@ void restore_bodies(Engine& engine, const WorldState& state) {
     npcs.quarry[slot] = record.quarry;
     npcs.body[slot] = engine.crowd.add(slot);
     Body& body = engine.crowd[npcs.body[slot]];
-    body.shown = {
-        .x = npcs.x[slot],
-        .y = npcs.y[slot],
-        .shape = record.radius | (is_settled(record.stage) ? kSettled : 0) | kAsleep | record.level << kLevelShift,
-        .rank = record.rank,
-        .wish = pack_pair(record.wish),
-        .party = record.party,
-        .velocity = pack_pair(record.velocity),
-        .heading = pack_pair(record.heading)};
+    Shown& shown = engine.crowd.shown(npcs.body[slot]);
+    shown = engine.crowd.next(npcs.body[slot]) = {.x = npcs.x[slot],
+                                                  .y = npcs.y[slot],
+                                                  .shape = record.radius | (is_settled(record.stage) ? kSettled : 0) |
+                                                           kAsleep | record.level << kLevelShift |
+                                                           record.attempt << kAttemptShift,
+                                                  .rank = record.rank,
+                                                  .wish = pack_pair(record.wish),
+                                                  .party = record.party,
+                                                  .velocity = pack_pair(record.velocity),
+                                                  .heading = pack_pair(record.heading)};
     body.steer = pack_pair(record.steer);
     body.slow_and_veer = pack_pair({record.slow, record.veer});
+    body.spread = record.spread;
     body.headway = record.headway;
     body.stalled_ticks = record.stalled_ticks;
     body.aim = record.aim;
     body.stage = record.stage;
-    engine.crowd.apply(weight_in_party(body.shown, 1));
+    engine.crowd.apply(weight_in_party(shown, 1));
     if (record.asleep == 0) engine.crowd.wake(npcs.body[slot]);
   }
   for (Slot slot = 0; npcs.has_bodies && slot < npcs.size(); ++slot) engine.stir(engine.workers[0], slot);

@@ -34,87 +34,98 @@ std::int32_t settle_membership(Engine& engine, Slot slot) {
 }
 
 // Gives the most passes that a member takes in this tick.
-std::int32_t prepare_squad(const Engine& engine, const Pass& pass, Squad& squad, SquadWork& work) {
+std::int32_t prepare_squad(Engine& engine, const Pass& pass, const Squad& squad, SquadWork& work) {
+  Crowd& crowd = engine.crowd;
   const nav::Ground& ground = engine.landscape.ground();
   std::int32_t most_passes = 0;
   std::uint32_t moving = 0;
-  work.steering = 0;
+  std::uint32_t steering = 0;
   work.walls.clear();
+  work.wall_counts.fill(0);
   for (std::size_t lane = 0; lane < Squad::kSize; ++lane) {
-    const Body& body = engine.crowd[squad.members[lane]];
-    if (!body.shown.is(kAsleep) && body.passes > pass.number) {
-      most_passes = std::max(most_passes, body.passes);
-      moving |= 1U << lane;
-      if (body.stage >= Stage::Home && pass.steers(body.passes)) work.steering |= 1U << lane;
-      const nav::Grid& open = ground.view(body.view).open_cells();
-      if (body.step > 0 && may_be_near_walls(open, body.shown.position(), body.shown.radius() + body.step)) {
-        find_near_walls(open, engine.program->scenario.map->walls, body.shown.position(),
-                        static_cast<std::int32_t>(nav::wall_radius(body.shown.radius())), body.step, work.walls);
-      }
+    const std::int32_t index = squad.members[lane];
+    const Body& body = crowd[index];
+    const Shown& shown = crowd.shown(index);
+    if (shown.is(kAsleep) || body.passes <= pass.number) {
+      if (index != kNoBody) crowd.next(index) = shown;
+      continue;
     }
-    work.wall_starts[lane + 1] = static_cast<std::uint32_t>(work.walls.size());
+    most_passes = std::max(most_passes, body.passes);
+    moving |= 1U << lane;
+    steering |= (body.stage >= Stage::Home && pass.steers(body.passes) ? 1U : 0U) << lane;
+    const nav::Grid& open = ground.view(body.view).open_cells();
+    if (body.step == 0 || !may_be_near_walls(open, shown.position(), shown.radius() + body.step)) continue;
+    const std::size_t before = work.walls.size();
+    find_near_walls(open, engine.program->scenario.map->walls, shown.position(),
+                    static_cast<std::int32_t>(nav::wall_radius(shown.radius())), body.step, work.walls);
+    work.wall_counts[lane] = static_cast<std::int32_t>(work.walls.size() - before);
   }
-  squad.moving = moving;
+  work.moving = moving;
+  work.steering = steering;
   return most_passes;
 }
 
-void for_each_mover(const Squad& squad, auto visit) {
-  for (std::uint32_t lanes = squad.moving; lanes != 0; lanes &= lanes - 1)
-    visit(static_cast<std::size_t>(std::countr_zero(lanes)));
-}
-
-std::int32_t plan_steps(Engine& engine, Worker& worker, const Pass& pass, Squad& squad) {
+// Nobody reads an NPC's own position during a pass, so that can change at once.
+std::int32_t move_squad(Engine& engine, Worker& worker, const Pass& pass, Squad& squad, int shift) {
+  Crowd& crowd = engine.crowd;
   SquadWork& work = worker.squad_work;
   const std::int32_t most_passes = prepare_squad(engine, pass, squad, work);
-  if (squad.moving == 0) return 0;
-  list_neighbours(engine.crowd, squad, work);
-  step_squad(engine.crowd, squad, pass, work);
-  for_each_mover(squad, [&](std::size_t lane) {
-    Body& body = engine.crowd[squad.members[lane]];
-    if (Guide::is_needed(engine, body, squad.next[lane], work.signs[lane]))
-      Guide(engine, worker, body, squad.next[lane]).follow_step(work.signs[lane], pass.steers(body.passes));
-  });
-  return most_passes;
-}
-
-void take_steps(Engine& engine, Worker& worker, const Squad& squad, int shift) {
-  for_each_mover(squad, [&](std::size_t lane) {
-    Body& body = engine.crowd[squad.members[lane]];
-    const Shown& next = squad.next[lane];
-    if (crosses(body.shown.position(), next.position(), shift)) {
+  if (work.moving == 0) return 0;
+  list_neighbours(crowd, squad, work);
+  step_squad(crowd, squad, pass, work);
+  for (std::uint32_t lanes = work.moving; lanes != 0; lanes &= lanes - 1) {
+    const auto lane = static_cast<std::size_t>(std::countr_zero(lanes));
+    const std::int32_t index = squad.members[lane];
+    const Body& body = crowd[index];
+    Shown& next = crowd.next(index);
+    engine.npcs.x[body.slot] = next.x;
+    engine.npcs.y[body.slot] = next.y;
+    if (crosses(crowd.shown(index).position(), next.position(), shift)) {
       worker.crossed.push_back(body.slot);
       if (engine.has_slow_ground) engine.stir(worker, body.slot);
     }
-    body.shown = next;
-    engine.npcs.x[body.slot] = next.x;
-    engine.npcs.y[body.slot] = next.y;
-  });
+    if (Guide::is_needed(engine, body, next, work.signs[lane]))
+      Guide(engine, worker, index, next).follow_step(work.signs[lane], pass.steers(body.passes));
+  }
+  return most_passes;
 }
 
-void share_out(Engine& engine, std::size_t count, std::size_t each_is_npcs, auto work) {
-  const std::size_t size = std::max<std::size_t>(engine.options.job_size / 16 / each_is_npcs, 1);
-  engine.share((count + size - 1) / size,
-               [&](Worker& worker, std::size_t job) { work(worker, job * size, std::min(count, (job + 1) * size)); });
+// The NPCs' columns are in another order than the bodies.
+void prefetch_positions(const Engine& engine, const Squad& squad) {
+  for (const std::int32_t index : squad.members) {
+    const Slot slot = std::max(engine.crowd[index].slot, 0);
+    __builtin_prefetch(engine.npcs.x.data() + slot);
+    __builtin_prefetch(engine.npcs.y.data() + slot);
+  }
+  for (const Squad::Row& row : squad.contacts) __builtin_prefetch(&row);
 }
 
 }  // namespace
 
+void share_out(Engine& engine, std::size_t count, std::size_t bodies_each,
+               FunctionRef<void(Worker&, std::size_t begin, std::size_t end)> work) {
+  const std::size_t size = std::max<std::size_t>(engine.options.job_size / 16 / bodies_each, 1);
+  engine.share((count + size - 1) / size,
+               [&](Worker& worker, std::size_t job) { work(worker, job * size, std::min(count, (job + 1) * size)); });
+}
+
 void stir_bodies_by_changed_cells(Engine& engine) {
   if (!engine.npcs.has_bodies) return;
   const nav::Ground& ground = engine.landscape.ground();
-  const std::span<const Body> bodies = engine.crowd.bodies();
-  share_out(engine, bodies.size(), 1, [&](Worker& worker, std::size_t begin, std::size_t end) {
-    for (const Body& body : bodies.subspan(begin, end - begin)) {
-      if (body.slot == kNil) continue;
-      const Point place = body.shown.position();
-      const bool is_on_one =
-          engine.has_slow_ground &&
-          std::ranges::binary_search(ground.changed_cells(), reading_rank(cell_of(place)), {}, reading_rank);
-      if (is_on_one || (body.shown.is(kAsleep) &&
-                        may_be_near_walls(ground.view(body.view).open_cells(), place, body.shown.radius())))
-        engine.stir(worker, body.slot);
-    }
-  });
+  share_out(
+      engine, static_cast<std::size_t>(engine.crowd.size()), 1,
+      [&](Worker& worker, std::size_t begin, std::size_t end) {
+        for (auto index = static_cast<std::int32_t>(begin); index < static_cast<std::int32_t>(end); ++index) {
+          const Shown& shown = engine.crowd.shown(index);
+          if (shown.radius() == 0) continue;
+          const Body& body = engine.crowd[index];
+          const std::uint32_t cell = reading_rank(cell_of(shown.position()));
+          if ((engine.has_slow_ground && std::ranges::binary_search(ground.changed_cells(), cell, {}, reading_rank)) ||
+              (shown.is(kAsleep) &&
+               may_be_near_walls(ground.view(body.view).open_cells(), shown.position(), shown.radius())))
+            engine.stir(worker, body.slot);
+        }
+      });
 }
 
 void refresh_bodies(Engine& engine) {
@@ -129,14 +140,16 @@ void refresh_bodies(Engine& engine) {
   }
   share_out(engine, stirred.size(), 1, [&](Worker& worker, std::size_t begin, std::size_t end) {
     for (const std::int32_t index : std::span(stirred).subspan(begin, end - begin)) {
-      Body& body = engine.crowd[index];
-      if (Guide(engine, worker, body, body.shown).refresh()) worker.squad_work.woken.push_back(index);
+      if (Guide(engine, worker, index, engine.crowd.shown(index)).refresh()) worker.squad_work.woken.push_back(index);
+      engine.crowd.next(index) = engine.crowd.shown(index);
     }
   });
   merge_crowd_changes(engine);
 }
 
 void move_bodies(Engine& engine) {
+  constexpr Tick kTicksBetweenSpreads = 16;
+  if (engine.tick % kTicksBetweenSpreads == 1) spread_parties(engine);
   Crowd& crowd = engine.crowd;
   const Cell map_size{engine.landscape.walls().width(), engine.landscape.walls().height()};
   const int shift = engine.has_slow_ground ? kFractionBits : engine.indexes->finest_shift();
@@ -146,13 +159,13 @@ void move_bodies(Engine& engine) {
     const std::span<Squad> squads = crowd.squads();
     share_out(engine, squads.size(), Squad::kSize, [&](Worker& worker, std::size_t begin, std::size_t end) {
       std::int32_t most_passes = 0;
-      for (Squad& squad : squads.subspan(begin, end - begin))
-        most_passes = std::max(most_passes, plan_steps(engine, worker, pass, squad));
+      for (std::size_t at = begin; at < end; ++at) {
+        if (at + 1 < end) prefetch_positions(engine, squads[at + 1]);
+        most_passes = std::max(most_passes, move_squad(engine, worker, pass, squads[at], shift));
+      }
       if (most_passes > pass.number + 1) goes_on = true;
     });
-    share_out(engine, squads.size(), Squad::kSize, [&](Worker& worker, std::size_t begin, std::size_t end) {
-      for (const Squad& squad : squads.subspan(begin, end - begin)) take_steps(engine, worker, squad, shift);
-    });
+
     crowd.end_pass();
     merge_crowd_changes(engine);
   }

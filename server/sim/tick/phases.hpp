@@ -58,6 +58,12 @@ void stir_bodies_by_changed_cells(Engine& engine);
 // Lets the bodies of stirred NPCs follow them.
 void refresh_bodies(Engine& engine);
 void move_bodies(Engine& engine);
+// Divides so many items, each of so many bodies, among the workers.
+void share_out(Engine& engine, std::size_t count, std::size_t bodies_each,
+               FunctionRef<void(Worker&, std::size_t begin, std::size_t end)> work);
+
+// spreading.cpp
+void spread_parties(Engine& engine);
 
 // turning.cpp
 void turn(Engine& engine);

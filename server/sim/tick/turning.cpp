@@ -14,8 +14,8 @@ std::optional<Fixed> walking_bearing(const Engine& engine, Slot slot) {
   const Body& body = engine.crowd[npcs.body[slot]];
   const std::optional<Fixed> ahead = bearing_between(npcs.position(slot), body.aim);
   if (!ahead || body.step == 0) return ahead;
-  const Point heading = unpack_pair(body.shown.heading);
-  const Point velocity = unpack_pair(body.shown.velocity);
+  const Point heading = unpack_pair(engine.crowd.shown(npcs.body[slot]).heading);
+  const Point velocity = unpack_pair(engine.crowd.shown(npcs.body[slot]).velocity);
   const std::int32_t sideways =
       std::clamp((heading.x * velocity.y - heading.y * velocity.x) / body.step, -kUnit, kUnit);
   // Less than this is rounding, and would make a straight walk waver.

@@ -1,6 +1,7 @@
 // The reference's code blocks: a walk over the checked tree, with senses that look at everyone.
 #include <algorithm>
 #include <stdexcept>
+#include <utility>
 
 #include "core/angles.hpp"
 #include "core/error.hpp"
@@ -138,7 +139,9 @@ std::optional<std::int64_t> PlainWorld::read(Turn& turn, const lang::Node& node,
       for (const StateId heir : program_.symbols.heirs[number]) entries += entered_as_tick_began_[heir];
       return to_fixed(static_cast<Fixed>(entries));
     }
-    case Op::PlaceOrNowhere: return pack_point(in[0] == kNilBits ? lang::kNowhere : seen(turn, in[0]).position);
+    case Op::PlaceOrNowhere:
+      if (node.immediate == lang::kIsGoal) turn.quarry = static_cast<NpcId>(in[0]);
+      return pack_point(in[0] == kNilBits ? lang::kNowhere : seen(turn, in[0]).position);
     case Op::Controlled: return seen(turn, in[0]).controlled;
     case Op::Var: return turn.npc.values[number];
     case Op::Column: return seen(turn, in[0]).values[number];
@@ -151,6 +154,15 @@ std::optional<std::int64_t> PlainWorld::read(Turn& turn, const lang::Node& node,
     case Op::World: return shared_.world[number];
     case Op::Moving: return turn.npc.route.has_value();
     case Op::Arrived: return turn.npc.arrived;
+    case Op::Stuck:
+      return turn.npc.route && radius_of(turn.npc) > 0 && turn.npc.body &&
+             turn.npc.body->stalled_ticks >= 3 * static_cast<int>(ticks_in(kMicrosPerSecond));
+    case Op::Velocity: {
+      const auto per_second = [&](std::int64_t part) {
+        return static_cast<std::int32_t>(part * kMicrosPerSecond / program_.tick_length);
+      };
+      return pack_point({per_second(seen(turn, in[0]).movement.x), per_second(seen(turn, in[0]).movement.y)});
+    }
     default: return std::nullopt;
   }
 }
@@ -165,8 +177,7 @@ std::optional<std::int64_t> PlainWorld::sense(Turn& turn, const lang::Node& node
         return squared_distance(here, a->position) < squared_distance(here, b->position);
       });
       for (const PlainNpc* other : others) {
-        const bool hidden =
-            node.op == Op::NearestVisible && !nav::in_sight(view_of(turn.npc.state).sight(), here, other->position);
+        const bool hidden = node.op == Op::NearestVisible && !sees(turn.npc, other->position);
         if (!hidden && passes(turn, node, other->id)) return other->id;
       }
       return kNilBits;
@@ -176,7 +187,7 @@ std::optional<std::int64_t> PlainWorld::sense(Turn& turn, const lang::Node& node
       return in[0] != kNilBits && selected_state(seen(turn, in[0]), static_cast<StateId>(node.immediate)) &&
              passes(turn, node, static_cast<NpcId>(in[0]));
     case Op::Distance: return root_up(squared_distance(here, unpack_point(in[0])));
-    case Op::Sees: return nav::in_sight(view_of(turn.npc.state).sight(), here, unpack_point(in[0]));
+    case Op::Sees: return sees(turn.npc, unpack_point(in[0]));
     default: return std::nullopt;
   }
 }
@@ -237,7 +248,13 @@ std::optional<std::int64_t> PlainWorld::move(Turn& turn, const lang::Node& node,
   const Point place = unpack_point(in.empty() ? 0 : in[0]);
   switch (node.op) {
     case Op::GoTo:
-    case Op::GoNear: return is_free && ask_to_go_to(npc, place, node.op == Op::GoNear);
+    case Op::GoNear: {
+      const NpcId quarry = std::exchange(turn.quarry, kNoNpc);
+      return is_free && ask_to_go_to(npc, place, node.op == Op::GoNear, quarry);
+    }
+    case Op::Face:
+      if (!npc.controlled) face(npc, place);
+      return 0;
     case Op::Flee: return is_free && ask_to_move(npc, [&] { return flee(npc, place); });
     case Op::Wander: return is_free && ask_to_move(npc, [&] { return wander(npc, in[0], unpack_point(in[1])); });
     case Op::WanderIn:
@@ -289,6 +306,7 @@ std::int64_t PlainWorld::act(Turn& turn, const lang::Node& node, std::span<const
       if (a < 0 && (number == lang::kSpeedColumn || number == lang::kThinkEveryColumn)) throw InputError("negative");
       npc.values[number] = a;
       break;
+    case Op::SetOptional: set_value(npc, program_.machine_of(npc.state).field_columns[number], a); break;
     case Op::Raise: queue_.push_back({npc.id, npc.id, static_cast<EventId>(a), in[1]}); break;
     case Op::Send:
       if (a != kNilBits) send_to(static_cast<NpcId>(a));

@@ -81,6 +81,11 @@ std::optional<Fixed> PlainWorld::route_cost(const PlainNpc& npc, Point place) {
   const Cell here = cell_of(npc.position);
   const Cell goal = cell_of(place);
   if (!can_stand(npc.state, goal)) return std::nullopt;
+  if (const nav::Girth girth = girth_of(npc); girth.is_wide()) {
+    const std::optional<Point> start = girth.foothold(npc.position);
+    const std::optional<Point> end = girth.foothold(place);
+    return start && end ? girth.routing().route_cost(cell_of(*start), cell_of(*end), scratch_) : std::nullopt;
+  }
   if (goal == here) return 0;
   if (view.open_cells().open(goal)) return view.route_cost(here, goal, scratch_);
   std::optional<Fixed> least;

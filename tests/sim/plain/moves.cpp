@@ -53,17 +53,22 @@ bool comes_nearer(Point start, const std::vector<Point>& waypoints, Point threat
 
 }  // namespace
 
-bool PlainWorld::ask_to_move(PlainNpc& npc, const std::function<bool()>& plan) {
+bool PlainWorld::ask_to_move(PlainNpc& npc, const std::function<bool()>& plan) const {
+  gaze_at(npc, lang::kNowhere);
   const bool found = plan();
   npc.arrived = false;
   npc.refused = !found && npc.route;
   return found;
 }
 
-bool PlainWorld::ask_to_go_to(PlainNpc& npc, Point goal, bool or_near) {
+bool PlainWorld::ask_to_go_to(PlainNpc& npc, Point goal, bool or_near, NpcId quarry) {
   if (!ask_to_move(npc, [&] { return go_to(npc, goal) || (or_near && go_near(npc, goal)); })) return false;
   npc.arrived = npc.route && npc.route->waypoints == std::vector{npc.position};
   if (npc.arrived) npc.route.reset();
+  if (npc.route && radius_of(npc) > 0) {
+    npc.route->quarry = quarry == npc.id ? kNoNpc : quarry;
+    npc.arrived = repeats_arrival(npc);
+  }
   return true;
 }
 
@@ -74,7 +79,7 @@ void PlainWorld::stop(PlainNpc& npc) {
 
 std::optional<std::vector<Point>> PlainWorld::way(const PlainNpc& npc, Point to) {
   std::vector<Point> waypoints;
-  if (!view_of(npc.state).route(npc.position, to, scratch_, waypoints)) return std::nullopt;
+  if (!girth_of(npc).route(npc.position, to, scratch_, waypoints)) return std::nullopt;
   return waypoints;
 }
 
@@ -83,13 +88,16 @@ std::optional<std::vector<Point>> PlainWorld::short_way(const PlainNpc& npc, Poi
   auto waypoints = is_open(npc, to) ? way(npc, to) : std::nullopt;
   if (!waypoints || length_along(npc.position, *waypoints) > length) return std::nullopt;
   const Fixed dearer_end = std::max(view.cost_at(cell_of(npc.position)), view.cost_at(cell_of(to)));
-  if (view.route_cost(cell_of(npc.position), cell_of(to), scratch_) > (length + 2 * kOne) * dearer_end / kOne)
+  const nav::Girth girth = girth_of(npc);
+  const auto cell_for = [&](Point place) { return cell_of(girth.foothold(place).value_or(place)); };
+  if (girth.routing().route_cost(cell_for(npc.position), cell_for(to), scratch_) >
+      (length + 2 * kOne) * dearer_end / kOne)
     return std::nullopt;
   return waypoints;
 }
 
 bool PlainWorld::go_exactly_to(PlainNpc& npc, Point goal) {
-  const auto waypoints = way(npc, goal);
+  const auto waypoints = is_open(npc, goal) ? way(npc, goal) : std::nullopt;
   if (waypoints) npc.route = {npc.position, *waypoints, goal};
   return waypoints.has_value();
 }
@@ -99,6 +107,11 @@ bool PlainWorld::go_to(PlainNpc& npc, Point goal) {
   const Cell cell = cell_of(goal);
   if (!can_stand(npc.state, cell) || is_open(npc, goal)) return false;
   std::vector<std::vector<Point>> ways;
+  if (girth_of(npc).is_wide()) {
+    const auto waypoints = way(npc, goal);
+    if (waypoints) npc.route = {npc.position, *waypoints, goal};
+    return waypoints.has_value();
+  }
   if (cell == cell_of(npc.position)) ways.push_back({goal});
   for (const Cell side : cells_in({{cell.x - 1, cell.y - 1}, {cell.x + 1, cell.y + 1}})) {
     if ((side.x == cell.x) == (side.y == cell.y) || cell == cell_of(npc.position)) continue;
@@ -148,6 +161,10 @@ bool PlainWorld::flee(PlainNpc& npc, Point threat) {
 
 bool PlainWorld::go_near(PlainNpc& npc, Point goal) {
   if (goal == lang::kNowhere) return false;
+  if (girth_of(npc).is_wide()) {
+    const std::optional<Point> near = girth_of(npc).nearest_reachable(npc.position, goal);
+    return near && go_exactly_to(npc, *near);
+  }
   const auto onto_map = [](std::int32_t at, std::int32_t side) { return std::clamp(at, 0, side * kOneCell - 1); };
   const Point aim{onto_map(goal.x, map_.walls.width()), onto_map(goal.y, map_.walls.height())};
   std::vector<Cell> cells = cells_in(bounds_of(map_.walls));
@@ -198,7 +215,13 @@ bool PlainWorld::route_is_cut(const PlainNpc& npc) const {
   if (closed == closed_this_tick_.end()) return false;
   for (const Cell cell : closed->second) {
     if (is_open(npc, centre_of(cell))) continue;
-    if (cell != own && lies_between(cell, own, cell_of(ahead[0])) && nav::touches(route.leg_start, ahead[0], cell)) {
+    if (girth_of(npc).is_wide()) {
+      Point corner = npc.position;
+      return std::ranges::any_of(ahead,
+                                 [&](Point next) { return !girth_of(npc).sees(std::exchange(corner, next), next); });
+    }
+    if (cell != own && lies_between(cell, own, cell_of(ahead[0])) &&
+        nav::touches(radius_of(npc) > 0 ? npc.position : route.leg_start, ahead[0], cell)) {
       return true;
     }
     for (std::size_t leg = 1; leg < ahead.size(); ++leg) {
@@ -208,8 +231,15 @@ bool PlainWorld::route_is_cut(const PlainNpc& npc) const {
   return false;
 }
 
+void PlainWorld::replan(PlainNpc& npc) {
+  const std::optional<PlainRoute> old = npc.route;
+  if (!old || !go_to(npc, old->goal)) return stop(npc);
+  npc.arrived = false;
+  if (npc.route && radius_of(npc) > 0) npc.route->quarry = old->quarry;
+}
+
 void PlainWorld::replan_if_cut(PlainNpc& npc) {
-  if (npc.route && route_is_cut(npc) && !go_to(npc, npc.route->goal)) stop(npc);
+  if (npc.route && route_is_cut(npc)) replan(npc);
 }
 
 // Lengths are in 2^-16 cells, strides in 2^-31 cells, and progress in 2^-31 legs.

@@ -78,6 +78,9 @@ PlainWorld::PlainWorld(const program::Program& program, const PlainWorld& before
     PlainNpc& npc = npcs_.emplace_back(old);
     carry_states(before, old, npc);
     carry_values(before, old, npc, gaps);
+    if (program.machine_of(npc.state).field_columns[lang::kRadiusField] == lang::kNoColumn) npc.body.reset();
+    if (npc.route && !npc.body) npc.route->quarry = kNoNpc;
+    if (!from.has_field(lang::kRadiusField) && !from.usage.reads_velocity) npc.movement = {};
     npc.timers.clear();
     std::vector<TransitionId> timers;
     for (const StateId state : inside_out(npc, *npc.active.begin())) {
@@ -103,7 +106,12 @@ PlainWorld::PlainWorld(const program::Program& program, const PlainWorld& before
     note_closed(table_.state(root).machine, before.view_of(from.table().root(machine)).open_cells(),
                 view_of(root).open_cells());
   }
-  for (PlainNpc& npc : npcs_) replan_if_cut(npc);
+  auto old = before.npcs_.begin();
+  for (PlainNpc& npc : npcs_) {
+    if (nav::size_for(before.field_of(*old++, lang::kRadiusField)) != nav::size_for(radius_of(npc)) && npc.route)
+      replan(npc);
+    replan_if_cut(npc);
+  }
   end_tick();
 }
 
@@ -166,12 +174,13 @@ void PlainWorld::carry_values(const PlainWorld& before, const PlainNpc& old, Pla
       if (column.starting_value.empty()) continue;
       gaps.emplace_back([this, &npc, &column, number] {
         Turn turn{npc};
-        npc.values[number] = run(turn, *npc.active.begin(), column.starting_value);
+        set_value(npc, number, run(turn, *npc.active.begin(), column.starting_value));
       });
       continue;
     }
     const std::int64_t value = old.values[static_cast<std::size_t>(same - was.columns.begin())];
-    const bool follows_key = !is.is_var(number) && constant_of(same->starting_value) == value;
+    const bool follows_key =
+        !is.is_var(number) && column.name != "facing" && constant_of(same->starting_value) == value;
     npc.values.push_back(follows_key ? constant_of(column.starting_value).value_or(value) : value);
   }
 }

@@ -1,4 +1,6 @@
 // The reference's state in the engine's form, and its hash by the documented list of fields.
+#include <bit>
+
 #include "sim/plain/world.hpp"
 
 namespace npcsim::sim::test {
@@ -75,6 +77,12 @@ void PlainWorld::save_terrain(WorldState& state) const {
   }
 }
 
+BodyRecord PlainWorld::record_of(const PlainNpc& npc, const PlainBody& body) {
+  BodyRecord record = body;  // NOLINT(cppcoreguidelines-slicing): the rest follows from the NPC
+  record.quarry = npc.route ? npc.route->quarry : kNoNpc;
+  return record;
+}
+
 WorldState PlainWorld::save() const {
   WorldState state = shared_;
   save_terrain(state);
@@ -95,6 +103,9 @@ WorldState PlainWorld::save() const {
     extend(state.timers, timers_of(npc));
     extend(state.histories, histories_of(npc));
     extend(state.route_points, route);
+    if (npc.body) state.bodies.push_back(record_of(npc, *npc.body));
+    if (program_.has_field(lang::kRadiusField) || program_.usage.reads_velocity)
+      state.movements.push_back(npc.movement);
   }
   return state;
 }
@@ -115,12 +126,15 @@ std::uint64_t PlainWorld::hash_of(const PlainNpc& npc) const {
   for (const Point point : points_of(npc)) hasher.add(point);
   for (std::size_t number = machine.required_columns; number < values.size(); ++number) {
     const program::ValueColumn& column = machine.columns[number];
-    if (values[number] == column.fallback) continue;
+    if (values[number] == column.fallback || !column.is_hashed) continue;
     hasher.add(hash_text(column.name));
     const bool is_state = column.role == program::ColumnRole::RegionState;
     hasher.add(is_state ? hash_text(table_.state(static_cast<StateId>(values[number])).full_name)
                         : static_cast<std::uint64_t>(values[number]));
   }
+  if (!npc.body) return hasher.hash;
+  const auto words = std::bit_cast<std::array<std::uint32_t, kBodyWordNames.size()>>(record_of(npc, *npc.body));
+  for (std::size_t word = 0; word < words.size(); word += 2) hasher.add(pair_words(words[word], words[word + 1]));
   return hasher.hash;
 }
 

@@ -18,7 +18,7 @@ PlainWorld::PlainWorld(const program::Program& program, std::uint64_t seed)
   rebuild_ground();
   admit(first_npcs());
   deliver();
-  carry();
+  move_all(false);
   end_tick();
 }
 
@@ -42,9 +42,25 @@ void PlainWorld::step(std::span<const Command> commands) {
 
   for (PlainNpc& npc : npcs_) attempt(npc, [&] { think(npc); });
   deliver();
-  for (PlainNpc& npc : npcs_) advance(npc);
-  carry();
+  move_all(true);
   end_tick();
+}
+
+void PlainWorld::move_all(bool walks) {
+  std::vector<Point> starts;
+  for (PlainNpc& npc : npcs_) {
+    starts.push_back(npc.position);
+    refresh_body(npc);
+    if (walks) turn(npc);
+    if (walks && !npc.body) advance(npc);
+  }
+  if (walks) move_bodies();
+  carry();
+  auto start = starts.begin();
+  for (PlainNpc& npc : npcs_) {
+    npc.movement = {npc.position.x - start->x, npc.position.y - start->y};
+    ++start;
+  }
 }
 
 std::optional<NpcId> PlainWorld::culprit() const {
@@ -57,6 +73,7 @@ std::optional<NpcId> PlainWorld::culprit() const {
 std::vector<PlainWorld::Newcomer> PlainWorld::first_npcs() const {
   std::vector<Newcomer> first;
   std::vector<Cell> taken;
+  std::vector<std::pair<Point, Fixed>> bodies;
   std::vector<std::pair<std::vector<Cell>, std::vector<Cell>>> decks;  // each whole, and what is left of it
   for (const program::SpawnRule& rule : program_.spawns) {
     if (rule.starts_row) taken.clear(), decks.clear();
@@ -77,7 +94,16 @@ std::vector<PlainWorld::Newcomer> PlainWorld::first_npcs() const {
         left.erase(left.begin());
       }
       if (rule.distinct) taken.push_back(cell);
-      first.push_back({{rule.state, rule.point.value_or(centre_of(cell))}, rule.action.get(), rule.presets});
+      Point place = rule.point.value_or(centre_of(cell));
+      if (const Fixed radius = expected_radius(rule); radius > 0) {
+        std::vector<Point> drawn{place};
+        for (std::uint32_t draws = 1; draws < 16 && !rule.distinct; ++draws)
+          drawn.push_back(
+              centre_of(cells[draw_below(draw_bits(shared_.seed, Stream::SpawnCell, id, 0, draws), cells.size())]));
+        place = place_apart(view.open_cells(), cells, drawn, radius, bodies);
+        bodies.emplace_back(place, radius);
+      }
+      first.push_back({{rule.state, place}, rule.action.get(), rule.presets});
     }
   }
   return first;
@@ -107,9 +133,9 @@ void PlainWorld::admit(const std::vector<Newcomer>& newcomers) {
     std::size_t column = 0;
     for (const program::ValueColumn& about : program_.machine_of(turn.npc.state).columns) {
       if (presets.contains(column)) {
-        turn.npc.values[column] = presets[column];
+        set_value(turn.npc, column, presets[column]);
       } else if (!about.starting_value.empty()) {
-        turn.npc.values[column] = run(turn, *turn.npc.active.begin(), about.starting_value);
+        set_value(turn.npc, column, run(turn, *turn.npc.active.begin(), about.starting_value));
       }
       ++column;
     }
@@ -142,9 +168,9 @@ void PlainWorld::apply(const Command& command) {
     }
   } else if (const auto* set = std::get_if<SetVariable>(&command)) {
     with_npc(set->npc, [&](PlainNpc& npc, PlainNpc& as_seen) {
-      const auto variable = symbols.vars[table_.state(npc.state).machine].find(set->name);
-      const std::uint32_t setting = set->name == "speed" ? lang::kSpeedColumn : lang::kThinkEveryColumn;
-      npc.values[variable ? lang::kFirstVarColumn + *variable : setting] = set->value.bits;
+      const auto column = program_.find_column(npc.state, set->name);
+      if (!column || !program_.machine_of(npc.state).columns[*column].admits(set->value.bits)) return;
+      set_value(npc, *column, set->value.bits);
       as_seen.values = npc.values;
     });
   } else if (const auto* set_world = std::get_if<SetWorldVariable>(&command)) {
@@ -204,7 +230,7 @@ void PlainWorld::deliver() {
   rebuild_ground();
   grant_claims();
   for (PlainNpc& npc : npcs_) {
-    if (std::exchange(npc.teleported, false) && !(npc.route && go_to(npc, npc.route->goal))) stop(npc);
+    if (std::exchange(npc.teleported, false)) replan(npc);
     replan_if_cut(npc);
   }
 }

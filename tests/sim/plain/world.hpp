@@ -11,7 +11,8 @@
 #include <vector>
 
 #include <memory>
-#include "nav/ground.hpp"
+#include "nav/girth.hpp"
+#include "sim/plain/body.hpp"
 #include "sim/world.hpp"
 
 namespace npcsim::sim::test {
@@ -21,6 +22,7 @@ struct PlainRoute {
   std::vector<Point> waypoints;
   Point goal;
   std::int64_t progress = 0;
+  NpcId quarry = kNoNpc;
 };
 
 struct PlainClaim {
@@ -42,6 +44,8 @@ struct PlainNpc {
   std::map<TransitionId, Tick> timers;
   std::map<StateId, StateId> last_child;
   std::optional<PlainRoute> route;
+  std::optional<PlainBody> body;
+  Point movement;
   std::optional<Cell> held;
   bool arrived = false;
   bool refused = false;
@@ -83,6 +87,7 @@ class PlainWorld {
     Fixed value = 0;
     std::map<std::int64_t, std::int64_t> locals;
     StateId state = kNoState;  // whose code runs
+    NpcId quarry = kNoNpc;     // of the move that is called next
   };
 
   struct Newcomer {
@@ -97,6 +102,7 @@ class PlainWorld {
   void apply(const Command& command);
   void queue_for(const lang::Selector& selector, EventId event, Fixed value);
   void deliver();
+  void move_all(bool walks);
   void end_tick();
   PlainNpc* find(NpcId id);
   static void attempt(PlainNpc& npc, const std::function<void()>& work);
@@ -163,8 +169,8 @@ class PlainWorld {
   std::uint64_t draw(PlainNpc& npc) const;
 
   // moves.cpp
-  static bool ask_to_move(PlainNpc& npc, const std::function<bool()>& plan);
-  bool ask_to_go_to(PlainNpc& npc, Point goal, bool or_near);
+  bool ask_to_move(PlainNpc& npc, const std::function<bool()>& plan) const;
+  bool ask_to_go_to(PlainNpc& npc, Point goal, bool or_near, NpcId quarry);
   static void stop(PlainNpc& npc);
   std::optional<std::vector<Point>> way(const PlainNpc& npc, Point to);
   std::optional<std::vector<Point>> short_way(const PlainNpc& npc, Point to, Fixed length);
@@ -177,8 +183,34 @@ class PlainWorld {
   bool wander_between(PlainNpc& npc, std::array<Fixed, 4> corners, std::optional<Fixed> longest,
                       const std::function<bool(Point)>& is_wanted);
   bool route_is_cut(const PlainNpc& npc) const;
+  void replan(PlainNpc& npc);
   void replan_if_cut(PlainNpc& npc);
   void advance(PlainNpc& npc) const;
+
+  // shapes.cpp
+  Fixed radius_of(const PlainNpc& npc) const;
+  nav::Girth girth_of(const PlainNpc& npc) const;
+  void set_value(PlainNpc& npc, std::size_t column, std::int64_t bits);
+  void gaze_at(PlainNpc& npc, Point place) const;
+  void face(PlainNpc& npc, Point place) const;
+  bool sees(const PlainNpc& npc, Point place) const;
+  std::optional<Fixed> wanted_facing(const PlainNpc& npc) const;
+  void turn(PlainNpc& npc) const;
+  Fixed expected_radius(const program::SpawnRule& rule) const;
+  static Point place_apart(const nav::Grid& open, std::vector<Cell> cells, std::vector<Point> places, Fixed radius,
+                           const std::vector<std::pair<Point, Fixed>>& placed);
+
+  // bodies.cpp
+  static bool repeats_arrival(const PlainNpc& npc);
+  static void take_up_route(PlainNpc& npc, PlainBody& body);
+  std::vector<PlainWall> walls_round(const PlainNpc& npc, const PlainBody& body, int step) const;
+  void refresh_body(PlainNpc& npc) const;
+  std::vector<PlainBody> all_bodies() const;
+  void spread_out(PlainNpc& npc, PlainBody& body, const PlainRoute& route, std::span<const PlainBody> all);
+  bool has_gathered(const PlainRoute& route, const PlainStep& step, std::span<const PlainBody> all) const;
+  bool passes_waypoint(const PlainNpc& npc, const PlainBody& body, Point next, bool reviews) const;
+  void follow_step(PlainNpc& npc, const PlainStep& step, bool reviews, std::span<const PlainBody> all);
+  void move_bodies();
 
   // reloading.cpp
   StateId survivor_of(const PlainWorld& before, StateId old) const;
@@ -193,6 +225,7 @@ class PlainWorld {
   std::vector<Tick> timers_of(const PlainNpc& npc) const;
   std::vector<StateId> histories_of(const PlainNpc& npc) const;
   void save_terrain(WorldState& state) const;
+  static BodyRecord record_of(const PlainNpc& npc, const PlainBody& body);
   std::uint64_t hash_of(const PlainNpc& npc) const;
 
   const program::Program& program_;
