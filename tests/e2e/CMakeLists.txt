@@ -11,3 +11,5 @@ endforeach()
 
 # The longest start first, so that none of them is left to run alone at the end.
 set_tests_properties(e2e.expectations e2e.limits e2e.viewer e2e.viewer_window PROPERTIES COST 100)
+# Under a sanitizer that whole file is skipped, and pytest then says so by its status.
+set_tests_properties(e2e.python_package PROPERTIES SKIP_RETURN_CODE 5)
