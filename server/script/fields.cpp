@@ -145,10 +145,6 @@ int read_bare_name(lua_State* lua) {
   if (name == "sender") return push_npc(lua, actor->id_of(actor->sender()));
   if (name == "value") return push_number(lua, actor->event_value());
   if (name == "time") return push_value(lua, Value::duration(actor->time()));
-  if (actor->program().symbols.functions.find(name) && !actor->program().symbols.externals.find(name)) {
-    throw InputError(fmt::format(
-        "'{}' is in [functions], which only code blocks can call; pass its result in, or write it in Lua", name));
-  }
   if (push_scenario_function(lua, actor->program(), name)) return 1;
   lua_pushvalue(lua, 1);
   lua_rawget(lua, 2);

@@ -131,6 +131,15 @@ TEST(Host, AColumnHoldsEveryTypeAsNumbers) {
   EXPECT_EQ(world.column("friend"), std::vector<double>{-1});
 }
 
+TEST(Host, AColumnOfNumbersIsExactAtAnySize) {
+  World world(Scenario::parse("[machine.m]\nvars = { n = 0 }\n[[spawn]]\nmachine = 'm'"));
+  for (const double number : {0.0, -0x1p-16, 0x1p35 - 0x1p-16, 0x1p35, -0x1p35, -0x1p35 - 0x1p-16, 1e13}) {
+    world.set(0, "n", number);
+    world.step();
+    EXPECT_EQ(world.column("n"), std::vector{number});
+  }
+}
+
 TEST(Host, TheListsAccountForEveryChange) {
   World world(Scenario::load("wolves", {.params = {{"regrowth", "2s"}}}), {.threads = 2});
   std::map<NpcId, int> alive;
@@ -203,6 +212,32 @@ TEST(Host, RulesAndWallsAreChosenAsOnTheCommandLine) {
   expect_error([&] { walls_with({.rules = 2}); }, "which layers hold the walls?");
   expect_error([&] { walls_with({.walls = {"moat"}}); }, "moat");
   expect_error([&] { walls_with({.rules = 9}); }, "rules 9");
+}
+
+constexpr const char* kPriced = R"toml(
+script = "shop.lua"
+[functions]
+"price(count)" = "count * 2"
+"bill(count)" = "price(count) + tip"
+[machine.m]
+vars = { tip = 1, by_block = "price(10)", by_lua = 0, by_entry = 0 }
+enter = "shop()"
+[[spawn]]
+machine = "m"
+)toml";
+
+std::vector<Datum> prices_with(std::map<std::string, NativeFunction> functions) {
+  LoadOptions options =
+      from_pack({{"shop.lua", "function shop() self.by_lua = price(3); self.by_entry = bill(5) end"}});
+  options.functions = std::move(functions);
+  const World world(Scenario::parse(kPriced, options));
+  return {world.get(0, "by_block"), world.get(0, "by_lua"), world.get(0, "by_entry")};
+}
+
+TEST(Host, ANativeFunctionReplacesItsEntryForBlocksAndLua) {
+  EXPECT_EQ(prices_with({}), (std::vector<Datum>{20.0, 6.0, 11.0}));
+  const auto dearer = [](const NativeCall& call) { return std::get<double>(call.arguments[0]) * 100; };
+  EXPECT_EQ(prices_with({{"price", dearer}}), (std::vector<Datum>{1000.0, 300.0, 501.0}));
 }
 
 constexpr const char* kBuggy = R"toml(

@@ -198,14 +198,46 @@ TEST(LuaParity, EveryFunctionAndFieldGivesWhatCodeBlocksGet) {
   EXPECT_GT(emitted, 50U);
 }
 
-std::string error_in_lua(const std::string& call) {
-  const std::string toml = "functions.'loud(a)' = 'a'\nfunctions.'free(a)' = 'a'\n[machine.m]\nenter = 'act()'";
-  return error_of([&] { scripted_world(toml + spawn_at({1, 1}), "function act() " + call + " end"); });
+constexpr const char* kEntries = R"toml(
+[functions]
+"loud(a)" = "a * volume"
+"free(a)" = "a.volume + 1"
+"grow()" = "volume += 1; emit(grown, volume)"
+"shout(listeners)" = "count(listeners)"
+"echo()" = "act()"
+"crowd()" = "count(m)"
+[machine.m]
+vars = { volume = 3, got = 0 }
+enter = "got = pair(1, act())"
+[machine.mute]
+)toml";
+
+World with_entries(const std::string& body) {
+  return scripted_world(kEntries + spawn_at({1, 1}), "function act() " + body +
+                                                         " end function pair(a, b) return a * 100 + (b or 0) end\n"
+                                                         "function everyone() return crowd() end");
 }
 
-TEST(LuaParity, AScriptIsToldThatItCannotCallTheScenariosFunctions) {
-  EXPECT_TRUE(mentions(error_in_lua("loud(1)"), "s.lua:1: 'loud' is in [functions], which only code blocks can call"));
-  EXPECT_TRUE(mentions(error_in_lua("free(self)"), "'free' is in [functions]"));
+std::string error_in_lua(const std::string& call) {
+  return error_of([&] { with_entries(call); });
+}
+
+TEST(LuaParity, AScriptCallsTheScenariosFunctions) {
+  EXPECT_EQ(ask(with_entries("return loud(2)"), "sum(m, got)"), "106");
+  EXPECT_EQ(ask(with_entries("return free(self)"), "sum(m, got)"), "104");
+  const World grown = with_entries("grow() return loud(1)");
+  EXPECT_EQ(ask(grown, "sum(m, got)"), "104");
+  EXPECT_EQ(grown.emissions().size(), 1U);
+  EXPECT_EQ(ask(grown, "everyone()"), "1");
+}
+
+TEST(LuaParity, AScriptIsToldWhyItCannotCallAnEntry) {
+  EXPECT_TRUE(mentions(error_in_lua("loud()"), "s.lua:1: wrong number of arguments (0) for 'loud'"));
+  EXPECT_TRUE(mentions(error_in_lua("loud(true)"), "expected a number"));
+  EXPECT_TRUE(mentions(error_in_lua("loud({})"), "argument 1 may be"));
+  EXPECT_TRUE(mentions(error_in_lua("shout('m')"), "'listeners' stands for a selector"));
+  EXPECT_TRUE(mentions(error_in_lua("echo()"), "cannot call a script again"));
+  EXPECT_TRUE(mentions(error_in_lua("_G['lo' .. 'ud'](1)"), "spells out its name"));
 }
 
 TEST(LuaParity, AnNpcIsNoPoint) { EXPECT_TRUE(mentions(error_in_lua("angle(self)"), "expected a point")); }
