@@ -12,6 +12,7 @@ endfunction()
 
 npcsim_benchmark(plain_astar npcsim_load)
 npcsim_benchmark(plain_tag npcsim_load)
+npcsim_benchmark(host_bench npcsim_load npcsim::npcsim)
 
 find_package(ZLIB REQUIRED)
 npcsim_benchmark(plain_weighted_astar npcsim_nav ZLIB::ZLIB)
