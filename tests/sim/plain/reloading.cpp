@@ -49,7 +49,11 @@ std::map<TransitionId, TransitionId> pair_transitions(const program::Program& fr
 
 // The map's cells must be the same.
 PlainWorld::PlainWorld(const program::Program& program, const PlainWorld& before)
-    : program_(program), table_(program.table()), map_(*program.scenario.map), shared_(before.shared_) {
+    : program_(program),
+      table_(program.table()),
+      map_(*program.scenario.map),
+      shared_(before.shared_),
+      halts_failing_npcs_(before.halts_failing_npcs_) {
   for (const auto& [cell, terrain] : before.changed_terrain_) {
     if (const auto same = map_.find_terrain(before.map_.terrains[terrain].name))
       set_terrain({cell.second, cell.first}, *same);
@@ -77,6 +81,7 @@ PlainWorld::PlainWorld(const program::Program& program, const PlainWorld& before
   for (const PlainNpc& old : before.npcs_) {
     PlainNpc& npc = npcs_.emplace_back(old);
     carry_states(before, old, npc);
+    const std::size_t earlier_gaps = gaps.size();
     carry_values(before, old, npc, gaps);
     if (program.machine_of(npc.state).field_columns[lang::kRadiusField] == lang::kNoColumn) npc.body.reset();
     if (npc.route && !npc.body) npc.route->quarry = kNoNpc;
@@ -96,6 +101,7 @@ PlainWorld::PlainWorld(const program::Program& program, const PlainWorld& before
         start_timer(turn, id);
       });
     }
+    if (npc.next_think == kNever) gaps.resize(earlier_gaps);  // a halted NPC runs no code
   }
   as_tick_began_ = npcs_;
   rebuild_ground();

@@ -8,8 +8,8 @@
 
 namespace npcsim::sim::test {
 
-PlainWorld::PlainWorld(const program::Program& program, std::uint64_t seed)
-    : program_(program), table_(program.table()), map_(*program.scenario.map) {
+PlainWorld::PlainWorld(const program::Program& program, std::uint64_t seed, bool halts_failing_npcs)
+    : program_(program), table_(program.table()), map_(*program.scenario.map), halts_failing_npcs_(halts_failing_npcs) {
   shared_.seed = seed;
   shared_.entered.resize(program.states.size());
   shared_.taken.resize(program.transitions.size());
@@ -26,6 +26,7 @@ void PlainWorld::step(std::span<const Command> commands) {
   ++shared_.tick;
   transitions_.clear();
   emissions_.clear();
+  halted_.clear();
 
   std::vector<Newcomer> born;
   for (const Birth& birth : std::exchange(shared_.births, {})) born.push_back({birth});
@@ -191,6 +192,17 @@ void PlainWorld::apply(const Command& command) {
       npc.controlled = as_seen.controlled = take_over->controlled;
       stop(npc);
     });
+  } else if (const auto* place = std::get_if<PlaceNpc>(&command)) {
+    with_npc(place->npc, [&](PlainNpc& npc, PlainNpc& as_seen) {
+      const std::uint32_t facing = program_.machine_of(npc.state).field_columns[lang::kFacingField];
+      if (!can_stand(npc.state, cell_of(place->place)) || (place->facing && facing == lang::kNoColumn)) return;
+      if (is_carried(npc)) set_carrier(npc, kNilBits, 0);
+      stop(npc);
+      gaze_at(npc, lang::kNowhere);
+      if (place->facing) set_value(npc, facing, *place->facing);
+      as_seen.position = npc.position = place->place;
+      as_seen.values = npc.values;
+    });
   } else if (const auto* steer = std::get_if<Steer>(&command)) {
     with_npc(steer->npc, [&](PlainNpc& npc, PlainNpc& /*as_seen*/) {
       if (is_carried(npc)) return;
@@ -248,11 +260,17 @@ PlainNpc* PlainWorld::find(NpcId id) {
 }
 
 void PlainWorld::attempt(PlainNpc& npc, const std::function<void()>& work) {
-  if (npc.despawned || npc.failed) return;
+  if (npc.despawned || npc.failed || npc.next_think == kNever) return;
   try {
     work();
   } catch (const InputError&) {
-    npc.failed = true;
+    npc.failed = !halts_failing_npcs_;
+    if (npc.failed) return;
+    halted_.insert(npc.id);
+    npc.next_think = kNever;
+    npc.timers.clear();
+    npc.claims.clear();
+    if (!npc.controlled && !is_carried(npc)) stop(npc);
   }
 }
 

@@ -58,7 +58,7 @@ struct PlainNpc {
 
 class PlainWorld {
  public:
-  PlainWorld(const program::Program& program, std::uint64_t seed);
+  PlainWorld(const program::Program& program, std::uint64_t seed, bool halts_failing_npcs = false);
   // The same world under edited rules.
   PlainWorld(const program::Program& program, const PlainWorld& before);
   PlainWorld(const PlainWorld&) = delete;
@@ -69,6 +69,7 @@ class PlainWorld {
   std::uint64_t hash() const;
   const std::vector<TransitionRecord>& transitions() const { return transitions_; }
   const std::vector<Emission>& emissions() const { return emissions_; }
+  const std::set<NpcId>& halted() const { return halted_; }  // in the last tick
   // The lowest id whose code has failed. The rest means nothing once there is one.
   std::optional<NpcId> culprit() const;
 
@@ -105,7 +106,7 @@ class PlainWorld {
   void move_all(bool walks);
   void end_tick();
   PlainNpc* find(NpcId id);
-  static void attempt(PlainNpc& npc, const std::function<void()>& work);
+  void attempt(PlainNpc& npc, const std::function<void()>& work);
   Tick ticks_in(Micros duration) const;
 
   // ground.cpp
@@ -238,6 +239,8 @@ class PlainWorld {
   std::vector<Event> queue_;
   std::vector<TransitionRecord> transitions_;
   std::vector<Emission> emissions_;
+  bool halts_failing_npcs_ = false;
+  std::set<NpcId> halted_;
   using Changes = std::map<std::pair<int, int>, nav::TerrainId>;  // by row and column
   Changes changed_terrain_;
   std::pair<Changes, std::vector<Cell>> built_from_;  // with the held cells
