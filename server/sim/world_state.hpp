@@ -59,9 +59,10 @@ struct BodyRecord {
   std::int32_t slow = 0;
   std::int32_t veer = 0;
   std::int32_t attempt = 0;
-  std::int32_t spread = 0;
+  std::int32_t defers = 0;
   std::int32_t headway = 0;
   std::int32_t stalled_ticks = 0;
+  Point spread;
   Point aim;
   Point wish;
   Point velocity;
@@ -72,9 +73,9 @@ struct BodyRecord {
 
 // It is hashed, stored and compared as these words, and std::bit_cast turns one into the other.
 inline constexpr auto kBodyWordNames = std::to_array<std::string_view>(
-    {"npc",    "quarry", "radius",     "stage",      "asleep",    "party",         "rank",    "level",
-     "slow",   "veer",   "attempt",    "spread",     "headway",   "stalled_ticks", "aim.x",   "aim.y",
-     "wish.x", "wish.y", "velocity.x", "velocity.y", "heading.x", "heading.y",     "steer.x", "steer.y"});
+    {"npc",    "quarry",  "radius",     "stage",      "asleep",        "party",     "rank",     "level",  "slow",
+     "veer",   "attempt", "defers",     "headway",    "stalled_ticks", "spread.x",  "spread.y", "aim.x",  "aim.y",
+     "wish.x", "wish.y",  "velocity.x", "velocity.y", "heading.x",     "heading.y", "steer.x",  "steer.y"});
 using BodyWords = std::array<std::int32_t, kBodyWordNames.size()>;
 
 struct WorldState {

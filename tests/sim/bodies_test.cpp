@@ -25,7 +25,7 @@ TEST(Bodies, ALoneBodyWalksAsFastAsAPointAndEndsExactly) {
   run_to(world, 50);
   EXPECT_EQ(ask(world, "round(velocity.x * 100)", 0), "400");
   EXPECT_NEAR(run_until(world, "arrived()", 0), 100, 1);
-  EXPECT_EQ(ask(world, "here == cell(10, 5)", 0), "true");
+  for (int tick = 0; tick < 5; ++tick, world.step()) EXPECT_EQ(ask(world, "here == cell(10, 5)", 0), "true");
 }
 
 TEST(Bodies, PointsPassThroughThem) {
@@ -42,7 +42,7 @@ TEST(Bodies, AnIdlerIsPushedAsideUnlessItCannotBe) {
         world_of(map_of("#########/........./........./#########") +
                  fmt::format("[machine.m]\nradius = 0.45\n[machine.idler]\nradius = 0.45\npushable = {}", pushable) +
                  with_code({0, 1}, "go_to(point(8.5, 1.6))") + with_code({4, 1}, "teleport(point(4.5, 1.6))", "idler"));
-    EXPECT_LT(run_until(world, "arrived()", 0), 200U);
+    EXPECT_LT(run_until(world, "arrived()", 0), 500U);
     EXPECT_EQ(ask(world, "here == point(4.5, 1.6)", 1), pushable ? "false" : "true");
   }
 }

@@ -210,11 +210,8 @@ Scene gate() {
 }
 
 Scene milling() {
-  return Stagehand(60, 60)
-      .write(
-          "[[spawn]]\nmachine = 'walker'\ncount = 1200\ndo = 'goal = point(2 + random(0, 56), 2 + random(0, 56)); near "
-          "= 2; go_to(goal)'")
-      .as("milling", 35);
+  const std::string code = "goal = point(random(2, 58), random(2, 58)); near = 4; go_to(goal)";
+  return Stagehand(60, 60).write("[[spawn]]\nmachine = 'walker'\ncount = 1200\ndo = '" + code + "'").as("milling", 35);
 }
 
 }  // namespace
@@ -232,7 +229,7 @@ std::vector<Scene> crowd_scenes() {
            .as("squad", 6),
        Stagehand(30, 30).write(heap).as("heap", 10), two_way_door(4, "speed = 0.5; ").as("slow", 170),
        corridor("speed = 60; ").as("fast", 4), corridor("speed = 2 + id % 7 * 3; ").as("speeds", 45),
-       two_way_door(5).as("long ticks", 30, "tick = '250ms'"), two_way_door(4).as("short ticks", 20, "tick = '5ms'"),
+       two_way_door(5).as("long ticks", 40, "tick = '250ms'"), two_way_door(4).as("short ticks", 20, "tick = '5ms'"),
        two_way_door(4, "pushable = false; ").as("unpushable", 20), two_way_door(4, "radius = 0.5; ").as("tight", 40),
        corridor("radius = 0.1; ").as("tiny", 15)});
   return scenes;

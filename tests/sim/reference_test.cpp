@@ -1,7 +1,7 @@
 // The engine against the plain reference, at every tick, however the engine is set up.
 // NPCSIM_TEST_SEEDS=N multiplies the number of random scenarios by N. NPCSIM_TEST_THREADED_ONLY leaves out the ways
 // of running it on one thread, in which ThreadSanitizer has nothing to find.
-#include <fmt/core.h>
+#include <fmt/ranges.h>
 #include <gtest/gtest.h>
 #include <hwy/targets.h>
 
@@ -64,8 +64,9 @@ struct Moment {
   WorldState state;
   std::uint64_t hash = 0;
   std::vector<TransitionRecord> transitions;
-  std::vector<Emission> emissions;  // in id order
-  ProgramPtr reloaded;              // before this tick
+  std::vector<Emission> emissions;        // in id order
+  ProgramPtr reloaded;                    // before this tick
+  std::optional<std::set<NpcId>> halted;  // only in a run that halts failing NPCs
 };
 
 std::vector<Emission> in_id_order(std::span<const Emission> emissions) {
@@ -75,14 +76,16 @@ std::vector<Emission> in_id_order(std::span<const Emission> emissions) {
 }
 
 // With an `edited` program, it reloads that and the first in turns, and takes random commands.
-std::vector<Moment> run_reference(ProgramPtr program, std::uint64_t seed, Tick ticks, ProgramPtr edited = nullptr) {
+std::vector<Moment> run_reference(ProgramPtr program, std::uint64_t seed, Tick ticks, ProgramPtr edited = nullptr,
+                                  bool halts = false) {
   Dice dice(seed);
-  auto plain = std::make_unique<PlainWorld>(*program, seed);
+  auto plain = std::make_unique<PlainWorld>(*program, seed, halts);
   std::vector<Moment> moments(1);
   while (true) {
     Moment& moment = moments.back();
     moment.culprit = plain->culprit();
     if (moment.culprit) return moments;
+    if (halts) moment.halted = plain->halted();
     moment.state = plain->save();
     moment.hash = plain->hash();
     moment.transitions = plain->transitions();
@@ -123,8 +126,8 @@ std::string difference(const WorldState& found, const WorldState& wanted) {
     const auto our_words = std::bit_cast<BodyWords>(*ours);
     const auto their_words = std::bit_cast<BodyWords>(*theirs);
     const auto word = static_cast<std::size_t>(std::ranges::mismatch(our_words, their_words).in1 - our_words.begin());
-    return fmt::format("the {} of body {} is {}, not {}", kBodyWordNames[word], ours->npc, our_words[word],
-                       their_words[word]);
+    return fmt::format("the {} of body {} differs\nthe engine has {}\nthe reference has {}", kBodyWordNames[word],
+                       ours->npc, fmt::join(our_words, " "), fmt::join(their_words, " "));
   }
   if (found.bodies != wanted.bodies || found.movements != wanted.movements) return "bodies or movements differ";
   if (found.timers != wanted.timers || found.histories != wanted.histories) return "timers or states to resume differ";
@@ -164,6 +167,9 @@ std::string first_difference(const ProgramPtr& program, const Variant& variant, 
     if (const std::string what = difference(world->save(), moment.state); !what.empty()) return when + what;
     if (world->hash() != moment.hash) return when + "the hashes differ";
     if (in_id_order(world->emissions()) != moment.emissions) return when + "the emissions differ";
+    std::set<NpcId> halted;
+    for (const Message& report : world->halted()) halted.insert(report.npc);
+    if (halted != moment.halted.value_or(std::set<NpcId>())) return when + "other NPCs were halted";
     if (variant.options.log_transitions &&
         !std::ranges::equal(world->transitions(), moment.transitions, same_transition)) {
       return when + "the logged transitions differ";
@@ -176,6 +182,7 @@ testing::AssertionResult engine_agrees(const ProgramPtr& program, const std::vec
                                        std::uint64_t seed) {
   for (Variant& variant : all_variants()) {
     variant.options.seed = seed;
+    variant.options.halts_failing_npcs = moments.front().halted.has_value();
     const std::string what = first_difference(program, variant, moments);
     if (!what.empty()) return testing::AssertionFailure() << "seed " << seed << ", " << what;
   }
@@ -188,18 +195,20 @@ struct Tally {
   std::uint64_t failures = 0;
 };
 
-Tally check_random_scenarios(const ScenarioShape& shape, std::uint64_t scenarios, Tick ticks) {
+Tally check_random_scenarios(const ScenarioShape& shape, std::uint64_t scenarios, Tick ticks, bool halts = false) {
   const char* factor = std::getenv("NPCSIM_TEST_SEEDS");
   Tally tally;
   for (std::uint64_t seed = 1; seed <= scenarios * (factor != nullptr ? std::stoull(factor) : 1); ++seed) {
     Dice dice(combine(seed, static_cast<std::uint64_t>(shape.npcs)));
     const std::string toml = random_scenario(dice, shape);
     const ProgramPtr program = program_of(toml);
-    const std::vector<Moment> moments = run_reference(program, seed, ticks, program_of(edit_scenario(dice, toml)));
+    const std::vector<Moment> moments =
+        run_reference(program, seed, ticks, program_of(edit_scenario(dice, toml)), halts);
     EXPECT_TRUE(engine_agrees(program, moments, seed)) << "\n" << toml;
     if (testing::Test::HasFailure()) break;
     tally.transitions += moments.back().state.transition_count;
     tally.failures += moments.back().culprit ? 1U : 0U;
+    for (const Moment& moment : moments) tally.failures += moment.halted ? moment.halted->size() : 0;
   }
   return tally;
 }
@@ -327,6 +336,10 @@ TEST(Reference, CrowdScenes) {
 }
 
 TEST(Reference, CodeThatFails) { EXPECT_GT(check_random_scenarios({.npcs = 24, .faulty = true}, 30, 40).failures, 5U); }
+
+TEST(Reference, FailingNpcsAreHalted) {
+  EXPECT_GT(check_random_scenarios({.npcs = 24, .faulty = true}, 12, 40, true).failures, 20U);
+}
 
 TEST(Reference, Tag) { check_builtin("tag", {}, 600); }
 TEST(Reference, TagWithThousands) { check_builtin("tag", {{"npcs", "2200"}, {"catchers", "110"}}, 25); }

@@ -46,8 +46,9 @@ inline constexpr std::int32_t kRadiusMask = (1 << 20) - 1;
 inline constexpr std::int32_t kFixed = 1 << 20;    // it cannot be pushed
 inline constexpr std::int32_t kSettled = 1 << 21;  // see is_settled
 inline constexpr std::int32_t kAsleep = 1 << 22;
-inline constexpr int kLevelShift = 24;    // 4 bits: of counterflow
-inline constexpr int kAttemptShift = 28;  // 3 bits: at getting round fixed bodies; odd ones go right
+inline constexpr std::int32_t kDefers = 1 << 23;  // it lets others go first, since going first got it nowhere
+inline constexpr int kLevelShift = 24;            // 4 bits: of counterflow
+inline constexpr int kAttemptShift = 28;          // 3 bits: at getting round fixed bodies; odd ones go right
 inline constexpr std::int32_t kLastAttempt = 7;
 
 constexpr bool is_settled(Stage stage) { return stage >= Stage::Gathered && stage <= Stage::Retrying; }

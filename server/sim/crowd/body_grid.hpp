@@ -18,8 +18,8 @@ struct BodyGrid {
 
   // The bodies of one class of size, in buckets. The map is folded onto them, so that empty land costs nothing.
   struct Layer {
-    std::int32_t column_of(float x) const { return static_cast<std::int32_t>(x * columns_per_unit); }
-    std::int32_t row_of(float y) const { return static_cast<std::int32_t>(y * rows_per_unit); }
+    std::int32_t column_of(float across) const { return static_cast<std::int32_t>(across * columns_per_unit); }
+    std::int32_t row_of(float down) const { return static_cast<std::int32_t>(down * rows_per_unit); }
 
     float widest = 0;  // the largest radius, and the largest step
     float longest_step = 0;

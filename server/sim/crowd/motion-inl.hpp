@@ -6,19 +6,6 @@
 #define NPCSIM_CROWD_MOTION_INL
 #endif
 
-#include <cstdlib>
-#ifndef TUNE
-#ifdef TUNING
-#define TUNE(name, value)                                             \
-  ([] {                                                               \
-    static const int v = getenv(#name) ? atoi(getenv(#name)) : value; \
-    return v;                                                         \
-  }())
-#else
-#define TUNE(name, value) value
-#endif
-#endif
-
 #include "sim/crowd/lanes-inl.hpp"
 #include "sim/crowd/squad_step.hpp"
 

@@ -17,6 +17,7 @@ namespace {
 
 constexpr std::int32_t kNoLimit = 1 << 18;
 
+constexpr std::int32_t kMostHops = 14;
 constexpr std::int32_t kPartingGap = kCell / 64;  // which overlapping bodies aim for
 
 HWY_INLINE Ints number_of(Stage stage) { return static_cast<std::int32_t>(stage); }
@@ -81,7 +82,7 @@ class Step {
     yield_gap_ = yield_gap_of(radius_);
   }
 
-  HWY_INLINE void run() {
+  void run() {
     take_aim();
     choose_desire();
     feel_walls();
@@ -96,7 +97,7 @@ class Step {
     return has(Ints(static_cast<std::int32_t>(bits >> first_)) >> Ints(hn::Iota(IntTag(), 0)), 1);
   }
 
-  HWY_INLINE void take_aim() {
+  void take_aim() {
     const Ints size = max(abs(to_aim_.x), abs(to_aim_.y));
     const Ints shift =
         only(size >= 1 << 14, 4) + only(size >= 1 << 18, 4) + only(size >= 1 << 22, 4) + only(size >= 1 << 26, 4);
@@ -109,12 +110,14 @@ class Step {
     // One that veers ranks as if it were nearer, so that those behind do not press it into a corner.
     const Ints left = min((distance_ >> kRankLengthShift) + beyond_, kLongestRanked) >> only(veer_ > 0, 2);
     const Ints walking_rank = (left + 1) << kHopBits;
+    const Ints walkers_class =
+        only(!is_fixed_, kPushableRank) + only(has(own_.shape, kDefers), kReturningRank - kPushableRank);
     const Flags returns = (stage_ == number_of(Stage::Home)) & (distance_ > radius_);
-    own_rank_ = pick(stage_ == number_of(Stage::Walking), walking_rank + only(!is_fixed_, kPushableRank),
+    own_rank_ = pick(stage_ == number_of(Stage::Walking), walking_rank + walkers_class,
                      only(!is_fixed_, pick(returns, walking_rank + kReturningRank, kIdleRank)));
   }
 
-  HWY_INLINE void choose_desire() {
+  void choose_desire() {
     if (const Flags steers = in_lanes(work_.steering); any(steers)) {
       const Steerer body{own_.position, radius_, heading_, step_, pick(beyond_ == 0, distance_, INT32_MAX),
                          last_.party,   slow_};
@@ -137,14 +140,15 @@ class Step {
     desire_ = only(seeks_, pick(distance_ < step_, to_aim_, shortened(turned, step_)));
   }
 
-  HWY_INLINE void add_limits(Pairs normal, Ints step, Ints wish) {
+  HWY_INLINE void add_limits(Pairs normal, Ints gap, Ints step, Ints wish) {
     SquadWork::Limits& limits = work_.limits[limit_count_++];
     store(normal.words, limits.normal.data());
+    store(gap, limits.gap.data());
     store(step << kUnitBits, limits.step.data());
     store(wish << kUnitBits, limits.wish.data());
   }
 
-  HWY_INLINE void feel_walls() {
+  void feel_walls() {
     const std::size_t most_limits = work_.walls.size() + squad_.contacts.size();
     if (work_.limits.size() < most_limits) work_.limits.resize(most_limits);
     if (work_.walls.empty()) return;
@@ -164,7 +168,7 @@ class Step {
       touches_wall_ = touches_wall_ | (dot(normal, course_) > 0);
       is_in_wall_ = is_in_wall_ | overlaps;
       push_ = push_ - only(overlaps, scaled(unpack(normal), min(kPartingGap - gap, step_ << 1)));
-      add_limits(normal, max(gap, 0), max(gap, 0));
+      add_limits(normal, gap, max(gap, 0), max(gap, 0));
     }
   }
 
@@ -178,7 +182,7 @@ class Step {
   }
 
   // Most of those listed are not near yet. Closing the gaps leaves fewer rows for the costly part.
-  HWY_INLINE std::span<const Squad::Row> contacts_in_reach() {
+  std::span<const Squad::Row> contacts_in_reach() {
     constexpr std::size_t kFewRows = 2;
     constexpr std::size_t kManyRows = 24;  // as in a heap, where all are near
     const std::vector<Squad::Row>& listed = squad_.contacts;
@@ -201,7 +205,7 @@ class Step {
     return {rows, static_cast<std::size_t>(most)};
   }
 
-  HWY_INLINE void feel_neighbours() {
+  void feel_neighbours() {
     rank_ = own_rank_;
     for (const Squad::Row& row : contacts_in_reach()) {
       const Places other = places_of(shown_, row.data() + first_);
@@ -230,7 +234,7 @@ class Step {
   }
 
   // Adds the limits that a neighbour sets, and tells whether it pushes.
-  HWY_INLINE Flags keep_clear(const Contact& contact, Flags is_deep) {
+  Flags keep_clear(const Contact& contact, Flags is_deep) {
     const auto& [other, motion, nearness, normal, gap, is_near] = contact;
     const Ints own_wish = dot(last_.wish, normal) >> kUnitBits;
     const Ints its_wish = dot(motion.wish, normal) >> kUnitBits;
@@ -249,15 +253,16 @@ class Step {
                          (own_rank_ > 0) & (has(other.shape, kFixed) | !is_fixed_) & (motion.party != chasers_);
     // It backs away faster than the other comes, or a push would fade along a line of bodies.
     // The more it is held up, the more room it leaves, so that a queue stays loose.
-    const Ints kept = yield_gap_ * (TUNE(KEEP, 2) + (slow_ * TUNE(KEEP2, 16) >> 12)) >> 6;
-    const Ints allowed = its_wish + (min(its_wish, 0) * TUNE(AMP, 6) >> 4) + (max(gap - kept, 0) * TUNE(SLACK, 9) >> 5);
-    add_limits(normal, pick(is_near & !is_deep, room, kNoLimit), pick(yields, allowed, kNoLimit));
+    const Ints kept = yield_gap_ * (2 + (slow_ * 3 >> 9)) >> 6;
+    const Ints allowed = its_wish + (min(its_wish, 0) * 5 >> 4) + (max(gap - kept, 0) * 7 >> 5);
+    add_limits(normal, only(is_near & !is_deep, gap), pick(is_near & !is_deep, room, kNoLimit),
+               pick(yields, allowed, kNoLimit));
 
     gives_way_ = gives_way_ | yields;
     const Flags is_pushed = yields & (its_wish < -1 - only(stalled_ < pass_.ticks_per_second, step_ >> 4));
     pushers_rank_ = min(pushers_rank_, pick(is_pushed, other.rank, INT32_MAX));
     // Only one that is really giving way hands the rank on, so that it cannot go round in a circle.
-    const Flags inherits = is_pushed & (own_wish <= 0) & ((other.rank & ((1 << kHopBits) - 1)) < TUNE(HOPS, 16));
+    const Flags inherits = is_pushed & (own_wish <= 0) & ((other.rank & ((1 << kHopBits) - 1)) < kMostHops);
     rank_ = min(rank_, pick(inherits, other.rank + 1, kIdleRank));
     const Vectors aside = right_of(unpack(motion.wish));
     sidestep_ =
@@ -265,7 +270,7 @@ class Step {
     return is_pushed;
   }
 
-  HWY_INLINE void part_from(const Contact& contact, Flags overlaps, Flags is_deep) {
+  void part_from(const Contact& contact, Flags overlaps, Flags is_deep) {
     const Flags moves = overlaps & (has(contact.other.shape, kFixed) | !is_fixed_);
     push_ = push_ - only(moves, scaled(unpack(contact.normal), min(kPartingGap - contact.gap, step_)));
     coincides_ = coincides_ | (moves & (contact.nearness.squared == 0));
@@ -274,20 +279,22 @@ class Step {
   }
 
   // Notes mates that have settled, and bodies that will not get out of its way.
-  HWY_INLINE void meet_standing(const Contact& contact, Flags is_pushed) {
+  void meet_standing(const Contact& contact, Flags is_pushed) {
     const auto& [other, motion, nearness, normal, gap, is_near] = contact;
     const Flags is_close = is_near & (gap < yield_gap_);
     const Flags touches = is_near & (gap < (yield_gap_ * 3 >> 3));
-    const Ints in_way = dot(normal, course_);
+
     const Flags is_mate = motion.party == last_.party;
+    const Flags meets_mate = touches & is_mate & has(other.shape, kSettled);
     const Flags is_fixture = touches & (other.rank == 0) & has(other.shape, kFixed);
     const Flags rests_near_home = is_close & seeks_ & (stage_ == number_of(Stage::Home)) & (motion.heading.words == 0);
     const Vectors from_aim = clamp((other.position - own_.position - to_aim_) >> 6, kFarthest);
     const Flags covers_aim = dot(from_aim, from_aim) < (nearness.radii >> 6) * (nearness.radii >> 6);
     signs_ = signs_ | only(is_pushed & is_mate & has(own_.shape, kSettled), kPushedByMate) |
-             only(touches & is_mate & has(other.shape, kSettled) & (in_way > kUnit * (kUnit / 4)), kMetSettledMate) |
+             only(meets_mate & (dot(normal, pack(heading_)) > kUnit * (kUnit / 4)), kMetSettledMate) |
              only(covers_aim & (is_fixture | rests_near_home), kAimIsCovered);
-    const Flags blocks = is_fixture & (in_way > kUnit * (kUnit / 8));
+    const Flags blocks = (is_fixture | (meets_mate & (stage_ == number_of(Stage::Walking)))) &
+                         (dot(normal, course_) > kUnit * (kUnit / 8));
     is_blocked_ = is_blocked_ | blocks;
     is_by_fixture_ = is_by_fixture_ | (is_close & (other.rank == 0) & has(other.shape, kFixed));
     blocked_side_ = blocked_side_ + only(blocks, cross(heading_, unpack(normal)) >> kUnitBits);
@@ -296,7 +303,7 @@ class Step {
 
   // Projects twice onto the limit that is broken worst.
   template <Squad::Row SquadWork::Limits::* kLimit>
-  HWY_INLINE Vectors held_back(Vectors move) const {
+  Vectors held_back(Vectors move) const {
     for (int round = 0; round < 2; ++round) {
       const Pairs packed = pack(move);
       Ints worst;
@@ -313,17 +320,35 @@ class Step {
     return move;
   }
 
-  HWY_INLINE void give_way() {
+  // Shortening cannot mend a broken limit that leaves no room at all, so it projects onto the tightest once more.
+  Vectors slid_along_tightest(Vectors move) const {
+    const Pairs packed = pack(move);
+    Ints tightest = INT32_MAX;
+    Ints its_normal;
+    for (const SquadWork::Limits& limits : std::span(work_.limits.data(), limit_count_)) {
+      const Ints normal = load(limits.normal.data());
+      const Ints limit = load(limits.step.data());
+      const Flags is_tighter =
+          (dot(packed, {normal}) > limit) & ((limit < tightest) | ((limit == tightest) & (normal > its_normal)));
+      tightest = pick(is_tighter, limit, tightest);
+      its_normal = pick(is_tighter, normal, its_normal);
+    }
+    const Ints excess = only(tightest != INT32_MAX, dot(packed, {its_normal}) - tightest);
+    return move - scaled(unpack({its_normal}), (excess >> kUnitBits) + 3);
+  }
+
+  void give_way() {
     const Flags is_pushed = pushers_rank_ != INT32_MAX;
     const Flags walks = stage_ == number_of(Stage::Walking);
     // Pressing on for ever would hold an arch together in front of a door, and steering could hold a wedge.
-    const Flags is_deadlocked = stalled_ >= pass_.ticks_per_second * TUNE(DEAD, 6) / 4;
+    const Flags is_deadlocked = stalled_ >= pass_.ticks_per_second * 5 / 4;
     const Flags gives_up = is_pushed & is_deadlocked;
     const Flags insists = walks & is_deadlocked & (veer_ == 0) & !(closes_in_ | gives_way_);
     Vectors target = pick(gives_up, scaled(desire_, kUnit - slow_), pick(insists, scaled(heading_, step_), desire_));
-    target = target + only(walks & is_pushed & (level_ >= TUNE(RLEVEL, 0)) & (dot(last_.velocity, pack(heading_)) < 0),
-                           scaled(right_of(heading_), step_ * TUNE(RIGHT, 0) >> 4));
-    target = clamp(target + (sidestep_ >> pick(walks, TUNE(SIDE2, 3), 1)), kFarthest);
+    // One that a counterflow drives back makes for its own lane.
+    const Flags is_driven_back = walks & is_pushed & (level_ >= 4) & (dot(last_.velocity, pack(heading_)) < 0);
+    target = target + only(is_driven_back, scaled(right_of(heading_), step_ * 3 >> 2));
+    target = clamp(target + (sidestep_ >> pick(walks, 3, 1)), kFarthest);
     target = only(!is_deep_, held_back<&SquadWork::Limits::wish>(target)) + push_;
     if (any(coincides_)) {
       // Bodies on one spot each leave in a direction that follows from their id.
@@ -331,15 +356,18 @@ class Step {
       target = target + only(coincides_, scaled(own_way, step_));
     }
     target = shortened(target, step_);
+    // A walker backs away more slowly than others walk, so that they part round it instead of sweeping it along.
+    const Ints too_fast = max(-(dot(target, heading_) >> kUnitBits) - (step_ * 5 >> 3), 0);
+    target = target + scaled(heading_, only(walks & !(is_deep_ | is_in_wall_), too_fast));
     const Flags sets_out = walks & ((last_.wish.words | last_.heading.words) == 0) & !is_pushed;
     is_abrupt_ = closes_in_ | sets_out;
     wish_ = pick(is_abrupt_, target, eased(unpack(last_.wish), target, 2));
     rank_ = pick(is_deep_ | is_in_wall_, min(rank_, pick(is_fixed_, 1 << kHopBits, kPushableRank)), rank_);
   }
 
-  HWY_INLINE void take_step() {
+  void take_step() {
     const Vectors smooth = pick(is_abrupt_, wish_, eased(unpack(last_.velocity), wish_, 7));
-    velocity_ = shortened(held_back<&SquadWork::Limits::step>(smooth), step_);
+    velocity_ = shortened(slid_along_tightest(held_back<&SquadWork::Limits::step>(smooth)), step_);
     const Pairs packed = pack(velocity_);
     Ints share = kUnit;
     for (const SquadWork::Limits& limits : std::span(work_.limits.data(), limit_count_)) {
@@ -352,11 +380,19 @@ class Step {
     }
     const Vectors product = velocity_ * share;
     velocity_ = (product + Vectors{only(product.x < 0, kUnit - 1), only(product.y < 0, kUnit - 1)}) >> kUnitBits;
+    if (!any(share < kUnit)) return;
+    // Rounding could turn it toward something that it touches, a little further in each pass of a long jam.
+    const Pairs rounded = pack(velocity_);
+    Flags creeps = none();
+    for (const SquadWork::Limits& limits : std::span(work_.limits.data(), limit_count_))
+      creeps =
+          creeps | ((load(limits.gap.data()) < -(radius_ >> 7)) & (dot(rounded, {load(limits.normal.data())}) > 0));
+    velocity_ = only(!creeps, velocity_);
   }
 
-  // In a pocket between bodies that cannot be pushed it turns further aside until it moves, and then follows them.
+  // In a pocket between bodies that stand their ground it turns further aside until it moves, and then follows them.
   // Where they meet a wall it tries the other way, and those beside it do too.
-  HWY_INLINE void veer() {
+  void veer() {
     const Flags is_trapped = (slow_ > kUnit / 2) & (is_blocked_ | (touches_wall_ & is_by_fixture_ & (veer_ > 0)));
     const Ints attempt = pick(veer_ > 0, attempt_, pick(blocked_side_ > 0, 2, 1));
     const Ints veer = pick(is_trapped, veer_ + kUnit / 16, pick(is_blocked_, veer_, max(veer_ - kUnit / 32, 0)));
@@ -366,7 +402,18 @@ class Step {
     attempt_ = only(veer_ > 0, pick(turns_back, next, max(attempt, attempt_near_)));
   }
 
-  HWY_INLINE void remember() {
+  // The first in a jam may be pressing another into a dead end. So once a second, one that has long led in vain
+  // defers, and one that defers has one chance in three to stop.
+  Flags defers(Ints stalled) const {
+    const Flags is_jammed = (stage_ == number_of(Stage::Walking)) & (stalled >= 2 * pass_.ticks_per_second);
+    const Flags does = has(own_.shape, kDefers);
+    if (pass_.number != 0 || pass_.tick % static_cast<Tick>(pass_.ticks_per_second) != 0) return is_jammed & does;
+    const auto salt = static_cast<std::int32_t>(scramble(pass_.tick) | 1);
+    const Flags goes_on = ((chasers_ * salt) >> 16) > -32'768 / 3;
+    return is_jammed & ((does & goes_on) | !(does | gives_way_));
+  }
+
+  void remember() {
     const Pairs velocity = pack(velocity_);
     const Pairs heading = pack(only(seeks_, heading_));
     const Ints made = clamp(dot(velocity, course_), 0, step_ << kUnitBits);
@@ -383,8 +430,8 @@ class Step {
 
     const Flags sleeps =
         (stage_ <= number_of(Stage::Home)) & !seeks_ & is_zero(wish_) & is_zero(velocity_) & !overlaps_ & !is_in_wall_;
-    const Ints shape = (own_.shape & ((1 << kLevelShift) - 1)) | (level_ << kLevelShift) | (attempt_ << kAttemptShift) |
-                       only(sleeps, kAsleep);
+    const Ints shape = (own_.shape & (kDefers - 1)) | only(defers(stalled), kDefers) | (level_ << kLevelShift) |
+                       (attempt_ << kAttemptShift) | only(sleeps, kAsleep);
     const Vectors position = own_.position + velocity_;
     const std::uint32_t lanes = work_.moving >> first_;
     store_quads({position.x, position.y, shape, pick(sleeps, own_rank_, rank_)}, lanes,

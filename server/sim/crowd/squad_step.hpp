@@ -44,6 +44,7 @@ struct SquadWork {
     Squad::Row normal;  // a pair
     Squad::Row step;    // these two times kUnit
     Squad::Row wish;
+    Squad::Row gap;
   };
   std::vector<Limits> limits;
   std::vector<Squad::Row> in_reach;

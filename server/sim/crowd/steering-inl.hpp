@@ -32,12 +32,13 @@ HWY_INLINE Steering steer(const Steerer& body, const Shown* all, std::span<const
   constexpr std::int32_t kOpposed = -kUnit * kUnit / 16 * 7;  // these two are cosines
   constexpr std::int32_t kAlike = kUnit * kUnit / 8 * 3;
 
+  constexpr std::int32_t kSharpestTurn = 86;  // in 256ths
   const Vectors free = scaled(body.heading, body.step);
   const Pairs heading = pack(body.heading);
   const Ints reach = body.radius + min(body.radius * 5, kLookGap);
   const Ints size = min(body.radius, kCell / 3);
-  const Ints clearance = body.radius + (size * TUNE(CLEAR, 5) >> 4);
-  const Ints bias = size * TUNE(BIAS, 9) >> 12;
+  const Ints clearance = body.radius + (size * 3 >> 4);
+  const Ints bias = size * 5 >> 12;
   const Ints stops_after = body.stops_after >> 8;
   Vectors sum;
   Ints level;
@@ -68,14 +69,14 @@ HWY_INLINE Steering steer(const Steerer& body, const Shown* all, std::span<const
     const Ints turn =
         only(counts & (along > 0),
              Divisor(max(along, 1))
-                 .of_positive(clamp(shortfall, 0, along * pick(is_companion, TUNE(TURNC, 88), TUNE(MAXTURN, 88)))));
+                 .of_positive(clamp(shortfall, 0, along * pick(is_companion, kSharpestTurn / 2, kSharpestTurn))));
 
     sum = sum + ((right_of(closing) * pick(aside > 0, -turn, turn)) >> 8);
   }
   // A group that meets a counterflow keeps right, the more so the more it is held up, and so lanes form.
-  const Ints lean = only((level > 0) & ((companions >= 2) | (body.slow > TUNE(SOLO, 5000))),
-                         TUNE(LEAN, 384) + max(body.slow - TUNE(LEANAT, 2240), 0) * TUNE(LEANK, 6));
-  const Vectors steer = ((sum * TUNE(GAIN, 7)) >> 3) + scaled(right_of(free), lean);
+  const Ints lean = only((level > 0) & ((companions >= 2) | (body.slow > kUnit * 29 / 32)),
+                         kUnit * 3 / 32 + max(body.slow - kUnit * 35 / 64, 0) * 6);
+  const Vectors steer = ((sum * 7) >> 3) + scaled(right_of(free), lean);
   return {shortened(steer, min(body.step * 2, kLongestStep)), level};
 }
 

@@ -147,8 +147,8 @@ bool Guide::has_gathered(std::int32_t signs) const {
   if (body_.beyond == 0 && ((signs & kAimIsCovered) != 0 || (has_stalled && is_within(2 * radius, body_.aim))))
     return true;
   if ((signs & kMetSettledMate) == 0) return false;
-  if (has_stalled || body_.stage == Stage::Retrying) return true;
-  // Outside the disc that the party needs, it presses on, and so the party stays round.
+  if (body_.stalled_ticks >= engine_.ticks_per_second * 5 / 2 || body_.stage == Stage::Retrying) return true;
+  // Outside the disc that the party needs, it presses on or goes round, and so the party stays round.
   const std::int64_t weight =
       engine_.crowd.weight_of(shown_.party) + radius * radius + std::int64_t{target.radius()} * target.radius();
   const std::int64_t room = root_down(2 * weight) + slack - (std::int64_t{body_.beyond} << kRankLengthShift);
@@ -158,6 +158,7 @@ bool Guide::has_gathered(std::int32_t signs) const {
 void Guide::settle(Stage stage) {
   body_.aim = route_end(npcs_, slot_);
   body_.beyond = body_.spread = body_.headway = body_.stalled_ticks = 0;
+  shown_.wish = shown_.velocity = 0;
   walker().arrive();
   set_stage(stage, shown_.party);
 }

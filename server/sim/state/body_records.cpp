@@ -18,9 +18,10 @@ BodyRecord record_of_body(const Engine& engine, Slot slot) {
           .slow = unpack_pair(body.slow_and_veer).x,
           .veer = unpack_pair(body.slow_and_veer).y,
           .attempt = shown.shape >> kAttemptShift,
-          .spread = body.spread,
+          .defers = shown.is(kDefers) ? 1 : 0,
           .headway = body.headway,
           .stalled_ticks = body.stalled_ticks,
+          .spread = unpack_pair(body.spread),
           .aim = body.aim,
           .wish = unpack_pair(shown.wish),
           .velocity = unpack_pair(shown.velocity),
@@ -45,7 +46,8 @@ void check_bodies(const program::Program& program, const WorldState& state) {
     ++npc;
     const bool has_sound_numbers =
         body.radius > 0 && body.radius <= lang::kLargestRadius && body.stage >= Stage::Idle &&
-        body.stage <= Stage::Walking && (body.asleep == 0 || body.asleep == 1) && body.rank >= 0 &&
+        body.stage <= Stage::Walking && (body.asleep == 0 || body.asleep == 1) &&
+        (body.defers == 0 || body.defers == 1) && is_within(body.spread, INT16_MAX) && body.rank >= 0 &&
         body.rank <= kIdleRank && body.level >= 0 && body.level <= kTopLevel && body.slow >= 0 && body.slow <= kUnit &&
         body.veer >= 0 && body.veer <= 2 * kUnit && body.attempt >= 0 && body.attempt <= kLastAttempt &&
         is_within({body.headway, 0}, 2 * kCell) && body.stalled_ticks >= 0 && body.stalled_ticks <= kLongestStall;
@@ -70,19 +72,20 @@ void restore_bodies(Engine& engine, const WorldState& state) {
     npcs.body[slot] = engine.crowd.add(slot);
     Body& body = engine.crowd[npcs.body[slot]];
     Shown& shown = engine.crowd.shown(npcs.body[slot]);
-    shown = engine.crowd.next(npcs.body[slot]) = {.x = npcs.x[slot],
-                                                  .y = npcs.y[slot],
-                                                  .shape = record.radius | (is_settled(record.stage) ? kSettled : 0) |
-                                                           kAsleep | record.level << kLevelShift |
-                                                           record.attempt << kAttemptShift,
-                                                  .rank = record.rank,
-                                                  .wish = pack_pair(record.wish),
-                                                  .party = record.party,
-                                                  .velocity = pack_pair(record.velocity),
-                                                  .heading = pack_pair(record.heading)};
+    shown = {.x = npcs.x[slot],
+             .y = npcs.y[slot],
+             .shape = record.radius | (is_settled(record.stage) ? kSettled : 0) | kAsleep |
+                      record.level << kLevelShift | record.attempt << kAttemptShift,
+             .rank = record.rank,
+             .wish = pack_pair(record.wish),
+             .party = record.party,
+             .velocity = pack_pair(record.velocity),
+             .heading = pack_pair(record.heading)};
     body.steer = pack_pair(record.steer);
     body.slow_and_veer = pack_pair({record.slow, record.veer});
-    body.spread = record.spread;
+    body.spread = pack_pair(record.spread);
+    shown.set(kDefers, record.defers != 0);
+    engine.crowd.next(npcs.body[slot]) = shown;
     body.headway = record.headway;
     body.stalled_ticks = record.stalled_ticks;
     body.aim = record.aim;

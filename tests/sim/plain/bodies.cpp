@@ -8,8 +8,6 @@ namespace {
 
 constexpr int kSpreadUnit = 2048;
 
-Point spread_of(const PlainBody& body) { return {static_cast<std::int16_t>(body.spread & 0xFFFF), body.spread >> 16}; }
-
 int party_of(const PlainRoute& route) {
   if (route.quarry != kNoNpc) return party_of_chasers(route.quarry);
   return static_cast<int>(scramble(static_cast<std::uint64_t>(pack_point(route.waypoints.back()))) >> 33) | 1;
@@ -19,11 +17,11 @@ bool lies_within(Point a, Point b, std::int64_t distance) { return squared_dista
 
 void aim_along(PlainBody& body, const PlainRoute& route) {
   const Point end = route.waypoints[0];
-  body.aim = {end.x + spread_of(body).x * kSpreadUnit, end.y + spread_of(body).y * kSpreadUnit};
+  body.aim = {end.x + body.spread.x * kSpreadUnit, end.y + body.spread.y * kSpreadUnit};
   std::int64_t length = 0;
   for (std::size_t leg = 1; leg < route.waypoints.size(); ++leg)
     length += root_up(squared_distance(route.waypoints[leg - 1], route.waypoints[leg]));
-  const bool is_last = route.waypoints.size() == 1 && body.spread == 0;
+  const bool is_last = route.waypoints.size() == 1 && body.spread == Point{};
   body.beyond = is_last ? 0 : static_cast<int>(std::clamp<std::int64_t>(length / 512, 1, kPlainLongestRanked));
 }
 
@@ -48,12 +46,13 @@ void PlainWorld::take_up_route(PlainNpc& npc, PlainBody& body) {
     const bool retries = body.stage == Stage::Retrying ? party == body.party : repeats_arrival(npc);
     npc.arrived = npc.arrived && retries;
     if (body.stage == Stage::Home) body.stalled_ticks = 0;
-    if (party != body.party || npc.route->waypoints.size() > 1) body.spread = 0;
+    if (party != body.party || npc.route->waypoints.size() > 1) body.spread = {};
     body.stage = retries ? Stage::Retrying : Stage::Walking;
     body.party = party;
     return aim_along(body, *npc.route);
   }
-  body.beyond = body.spread = 0;
+  body.beyond = 0;
+  body.spread = {};
   if (!npc.arrived) {
     body.stage = Stage::Idle;
     body.party = 0;
@@ -123,7 +122,7 @@ void PlainWorld::spread_out(PlainNpc& npc, PlainBody& body, const PlainRoute& ro
     return Point{divide_down(other.position.x - goal.x, kSpreadUnit),
                  divide_down(other.position.y - goal.y, kSpreadUnit)};
   };
-  body.spread = 0;
+  body.spread = {};
   aim_along(body, route);
   std::int64_t count = 0, weight = 0, sum_x = 0, sum_y = 0, squares = 0;  // NOLINT(readability-isolate-declaration)
   for (const PlainBody& other : all) {
@@ -144,7 +143,7 @@ void PlainWorld::spread_out(PlainNpc& npc, PlainBody& body, const PlainRoute& ro
   const Point spread{static_cast<int>(wanted.x * room / length), static_cast<int>(wanted.y * room / length)};
   const Point aim{goal.x + spread.x * kSpreadUnit, goal.y + spread.y * kSpreadUnit};
   if (!is_open(npc, aim) || !girth_of(npc).has_clear_way(body.position, aim) || !girth_of(npc).sees(aim, goal)) return;
-  body.spread = (spread.x & 0xFFFF) + spread.y * 65'536;
+  body.spread = spread;
   aim_along(body, route);
 }
 
@@ -160,8 +159,9 @@ bool PlainWorld::has_gathered(const PlainRoute& route, const PlainStep& step, st
   const std::int64_t weight =
       weight_of(body.party, all) + std::int64_t{body.radius} * body.radius + its_radius * its_radius;
   const std::int64_t room = root_down(2 * weight) + slack - std::int64_t{body.beyond} * 512;
-  return step.met_settled_mate && (has_stalled || body.stage == Stage::Retrying ||
-                                   (room > 0 && lies_within(body.position, route.waypoints[0], room)));
+  return step.met_settled_mate &&
+         (body.stalled_ticks >= static_cast<int>(ticks_in(kMicrosPerSecond)) * 5 / 2 || body.stage == Stage::Retrying ||
+          (room > 0 && lies_within(body.position, route.waypoints[0], room)));
 }
 
 bool PlainWorld::passes_waypoint(const PlainNpc& npc, const PlainBody& body, Point next, bool reviews) const {
@@ -185,7 +185,9 @@ void PlainWorld::follow_step(PlainNpc& npc, const PlainStep& step, bool reviews,
   if (is_there || has_gathered(route, step, all)) {
     body.stage = is_there && route.quarry == kNoNpc ? Stage::Home : Stage::Gathered;
     body.aim = route.waypoints.back();
-    body.beyond = body.spread = body.headway = body.stalled_ticks = 0;
+    body.spread = {};
+    body.beyond = body.headway = body.stalled_ticks = 0;
+    body.wish = body.velocity = {};
     const bool arrived = !npc.refused;
     stop(npc);
     npc.arrived = arrived;
@@ -199,7 +201,7 @@ void PlainWorld::follow_step(PlainNpc& npc, const PlainStep& step, bool reviews,
     aim_along(body, route);
   }
   if (!reviews || !step.touched_wall || girth_of(npc).sees(body.position, body.aim)) return;
-  body.spread = 0;
+  body.spread = {};
   replan(npc);
   take_up_route(npc, body);
 }
@@ -210,6 +212,7 @@ void PlainWorld::move_bodies() {
     if (npc.body && npc.route && shared_.tick % 16 == 1) spread_out(npc, *npc.body, *npc.route, at_first);
   }
   for (int number = 0, last = 0; number <= last; ++number) {
+    last = 0;
     const std::vector<PlainBody> all = all_bodies();
     std::vector<NpcId> woken;
     for (const PlainBody& body : all) {
@@ -217,7 +220,10 @@ void PlainWorld::move_bodies() {
       last = std::max(last, body.passes - 1);
       PlainNpc& npc = *find(body.npc);
       const PlainPass pass{number == 0, (std::int64_t{shared_.tick} * body.passes + number) % 4 == 0,
-                           static_cast<int>(ticks_in(kMicrosPerSecond))};
+                           static_cast<int>(ticks_in(kMicrosPerSecond)),
+                           number == 0 && shared_.tick % ticks_in(kMicrosPerSecond) == 0
+                               ? static_cast<std::uint32_t>(scramble(shared_.tick) | 1)
+                               : 0};
       const PlainStep step = step_body(body, all, walls_round(npc, body, body.step), pass);
       follow_step(npc, step, pass.steers, all);
       woken.insert(woken.end(), step.woken.begin(), step.woken.end());

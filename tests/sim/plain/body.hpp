@@ -29,6 +29,7 @@ struct PlainPass {
   bool is_first = false;
   bool steers = false;
   int ticks_per_second = 0;
+  std::uint32_t salt = 0;  // only in the first pass of each second
 };
 
 struct PlainStep {

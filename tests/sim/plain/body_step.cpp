@@ -38,6 +38,7 @@ Point eased(Point from, Point to, int eighths) {
 struct Limit {
   Point normal;
   int most = 0;
+  int gap = 0;
 };
 
 Point held_back(Point move, const std::vector<Limit>& limits) {
@@ -49,6 +50,14 @@ Point held_back(Point move, const std::vector<Limit>& limits) {
     if (excess(worst).first > 0) move = held_within(move - scaled(worst.normal, excess(worst).first / kFull + 3));
   }
   return move;
+}
+
+Point slid_along_tightest(Point move, std::vector<Limit> limits) {
+  std::erase_if(limits, [&](const Limit& limit) { return dot(move, limit.normal) <= limit.most * kFull; });
+  if (limits.empty()) return move;
+  const Limit tightest = std::ranges::max(
+      limits, {}, [](const Limit& limit) { return std::pair(-limit.most, tie_breaker(limit.normal)); });
+  return move - scaled(tightest.normal, dot(move, tightest.normal) / kFull - tightest.most + 3);
 }
 
 class Stepper {
@@ -80,7 +89,8 @@ class Stepper {
     closes_in_ = seeks_ && was_.beyond == 0 && distance_ <= 4 * was_.step;
     const int left = std::min(distance_ / 512 + was_.beyond, kPlainLongestRanked) / (was_.veer > 0 ? 4 : 1);
     own_rank_ = was_.is_fixed ? 0 : kPlainIdleRank;
-    if (was_.stage == Stage::Walking) own_rank_ = (left + 1) * 128 + (was_.is_fixed ? 0 : kPushable);
+    if (was_.stage == Stage::Walking)
+      own_rank_ = (left + 1) * 128 + (was_.is_fixed ? 0 : kPushable) + was_.defers * kPushable / 2;
     if (was_.stage == Stage::Home && distance_ > was_.radius && !was_.is_fixed)
       own_rank_ = (left + 1) * 128 + kReturning;
     now_.rank = own_rank_;
@@ -109,12 +119,14 @@ class Stepper {
       const auto [lesser, greater] = std::minmax({std::abs(closing.x), std::abs(closing.y)});
       const int speed = greater + lesser * 3 / 8;
       const int along = dot(offset, closing) >> 8;
-      const int aside = dot(offset, right_of(closing)) - (is_oncoming ? size * 9 / 4096 * speed : 0);
-      const int shortfall = (was_.radius + other.radius + size * 5 / 16) / 256 * speed - std::abs(aside);
+      const int aside = dot(offset, right_of(closing)) - (is_oncoming ? size * 5 / 4096 * speed : 0);
+      const int shortfall = (was_.radius + other.radius + size * 3 / 16) / 256 * speed - std::abs(aside);
       if (along <= 0 || shortfall <= 0) continue;
-      sum = sum + (right_of(closing) * (std::min(shortfall / along, 88) * (aside > 0 ? -1 : 1)) >> 8);
+      sum =
+          sum + (right_of(closing) * (std::min(shortfall / along, is_companion ? 43 : 86) * (aside > 0 ? -1 : 1)) >> 8);
     }
-    const int lean = now_.level > 0 && companions >= 2 ? 384 + 6 * std::max(was_.slow - 2240, 0) : 0;
+    const int lean =
+        now_.level > 0 && (companions >= 2 || was_.slow > 3712) ? 384 + 6 * std::max(was_.slow - 2240, 0) : 0;
     now_.steer = shortened((sum * 7 >> 3) + scaled(right_of(free), lean), std::min(2 * was_.step, kCellLength / 4));
   }
 
@@ -135,7 +147,7 @@ class Stepper {
       is_in_wall_ = true;
       push_ = push_ - scaled(wall.normal, std::min(1024 - wall.gap, 2 * was_.step));
     }
-    step_limits_.push_back({wall.normal, std::max(wall.gap, 0)});
+    step_limits_.push_back({wall.normal, std::max(wall.gap, 0), wall.gap});
     wish_limits_.push_back(step_limits_.back());
   }
 
@@ -166,7 +178,7 @@ class Stepper {
     const int drift = (dot(was_.wish, normal) >> 12) + (dot(other.wish, normal) >> 12);
     const int lent = std::clamp(drift >> 1, -half, std::max(half - 64, 0));
     const bool is_close = gap < std::min(yield_gap_, plain_yield_gap(other.radius)) - (lent > 0 ? 256 : 0);
-    step_limits_.push_back({normal, half + (is_close ? lent : 0)});
+    step_limits_.push_back({normal, half + (is_close ? lent : 0), gap});
   }
 
   bool yields_to(const PlainBody& other, Point normal, int gap) const {
@@ -180,12 +192,12 @@ class Stepper {
 
   void yield(const PlainBody& other, Point normal, int gap) {
     const int its_wish = dot(other.wish, normal) >> 12;
-    const int kept = yield_gap_ * (2 + was_.slow / 256) / 64;
-    wish_limits_.push_back({normal, its_wish + (std::min(its_wish, 0) * 3 >> 3) + std::max(gap - kept, 0) * 9 / 32});
+    const int kept = yield_gap_ * (2 + was_.slow * 3 / 512) / 64;
+    wish_limits_.push_back({normal, its_wish + (std::min(its_wish, 0) * 5 >> 4) + std::max(gap - kept, 0) * 7 / 32});
     gives_way_ = true;
     if (its_wish >= -1 - (was_.stalled_ticks < pass_.ticks_per_second ? was_.step / 16 : 0)) return;
     pushers_rank_ = std::min(pushers_rank_, other.rank);
-    if (dot(was_.wish, normal) < kFull && other.rank % 128 < 16) now_.rank = std::min(now_.rank, other.rank + 1);
+    if (dot(was_.wish, normal) < kFull && other.rank % 128 < 14) now_.rank = std::min(now_.rank, other.rank + 1);
     if (was_.is_settled() && other.party == was_.party) {
       step_.pushed_by_mate = true;
     } else {
@@ -200,9 +212,9 @@ class Stepper {
     const bool covers_aim =
         length_of(held_within((other.position - was_.position - to_aim_) >> 6)) < (was_.radius + other.radius) >> 6;
     step_.aim_is_covered = step_.aim_is_covered || (covers_aim && (is_fixture || rests_near_home));
-    if (touches && other.is_settled() && other.party == was_.party && dot(normal, course_) > kFull * kFull / 4)
-      step_.met_settled_mate = true;
-    if (is_fixture && dot(normal, course_) > kFull * kFull / 8) {
+    const bool meets_mate = touches && other.is_settled() && other.party == was_.party;
+    if (meets_mate && dot(normal, heading_) > kFull * kFull / 4) step_.met_settled_mate = true;
+    if ((is_fixture || (meets_mate && was_.stage == Stage::Walking)) && dot(normal, course_) > kFull * kFull / 8) {
       is_blocked_ = true;
       blocked_side_ += dot(right_of(heading_), normal) >> 12;
     }
@@ -214,10 +226,12 @@ class Stepper {
     const bool is_pushed = pushers_rank_ != INT32_MAX;
     const bool walks = was_.stage == Stage::Walking;
     Point target = desire_;
-    if (was_.stalled_ticks >= pass_.ticks_per_second * 3 / 2) {
+    if (was_.stalled_ticks >= pass_.ticks_per_second * 5 / 4) {
       if (is_pushed) target = scaled(desire_, kFull - was_.slow);
       if (walks && now_.veer == 0 && !closes_in_ && !gives_way_) target = scaled(heading_, was_.step);
     }
+    if (walks && is_pushed && now_.level >= 4 && dot(was_.velocity, heading_) < 0)
+      target = target + scaled(right_of(heading_), was_.step * 3 / 4);
     target = held_within(target + (sidestep_ >> (walks ? 3 : 1)));
     target = (is_deep_ ? Point{} : held_back(target, wish_limits_)) + push_;
     if (coincides_) {
@@ -226,19 +240,25 @@ class Stepper {
                                was_.step);
     }
     target = shortened(target, was_.step);
+    const int backing = -(dot(target, heading_) >> 12);
+    if (walks && !is_deep_ && !is_in_wall_)
+      target = target + scaled(heading_, std::max(backing - was_.step * 5 / 8, 0));
     is_abrupt_ = closes_in_ || (walks && was_.wish == Point{} && was_.heading == Point{} && !is_pushed);
     now_.wish = is_abrupt_ ? target : eased(was_.wish, target, 2);
     if (is_deep_ || is_in_wall_) now_.rank = std::min(now_.rank, was_.is_fixed ? 128 : kPushable);
   }
 
   void take_step() {
-    const Point move =
-        shortened(held_back(is_abrupt_ ? now_.wish : eased(was_.velocity, now_.wish, 7), step_limits_), was_.step);
+    const Point smooth = is_abrupt_ ? now_.wish : eased(was_.velocity, now_.wish, 7);
+    const Point move = shortened(slid_along_tightest(held_back(smooth, step_limits_), step_limits_), was_.step);
     int share = kFull;
-    for (const auto& [normal, most] : step_limits_) {
+    for (const auto& [normal, most, gap] : step_limits_) {
       if (dot(move, normal) > most * kFull) share = std::min(share, most * kFull / (dot(move, normal) / kFull + 1));
     }
     now_.velocity = {move.x * share / kFull, move.y * share / kFull};
+    for (const auto& [normal, most, gap] : step_limits_) {
+      if (gap < -(was_.radius / 128) && dot(now_.velocity, normal) > 0) now_.velocity = {};
+    }
     now_.position = was_.position + now_.velocity;
   }
 
@@ -267,6 +287,11 @@ class Stepper {
     now_.headway = stalls ? headway : 0;
     now_.stalled_ticks += seeks_ && pass_.is_first ? 1 : 0;
     if (!stalls && !(has_home && pushers_rank_ >= kReturning)) now_.stalled_ticks = 0;
+    if (pass_.salt != 0) {
+      const auto drawn = static_cast<int>(static_cast<std::uint32_t>(party_of_chasers(was_.npc)) * pass_.salt) >> 16;
+      now_.defers = (was_.defers != 0 ? drawn > -10'922 : !gives_way_) ? 1 : 0;
+    }
+    if (was_.stage != Stage::Walking || now_.stalled_ticks < 2 * pass_.ticks_per_second) now_.defers = 0;
     const bool has_route = was_.stage == Stage::Walking || was_.stage == Stage::Retrying;
     if (has_route || seeks_ || now_.wish != Point{} || now_.velocity != Point{} || overlaps_ || is_in_wall_) return;
     now_.asleep = 1;
