@@ -21,7 +21,12 @@ function(npcsim_vector_source file)
   # Highway 1.0.3 reads HWY_BASELINE without defining it, which breaks -march=native from Ice Lake on.
   set(definitions HWY_BASELINE=HWY_BASELINE_TARGETS)
   # SVE's vectors have no operators, so Arm uses NEON.
-  list(APPEND definitions "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
+  set(disabled "HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128")
+  # Large kernels take long to compile with sanitizers, so debug builds have them for fewer targets.
+  if(LARGE IN_LIST ARGN)
+    string(APPEND disabled "$<$<CONFIG:Debug>:|HWY_SSSE3|HWY_SSE4|HWY_AVX3|HWY_AVX3_DL>")
+  endif()
+  list(APPEND definitions "HWY_DISABLED_TARGETS=(${disabled})")
   set_source_files_properties(${file} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_DEFINITIONS "${definitions}")
 endfunction()
 

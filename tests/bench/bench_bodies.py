@@ -31,7 +31,8 @@ def beside_detour(scratch: Path) -> None:
     for density in (0.1, 0.5):
         theirs, ours = [], []
         for _ in range(ROUNDS):
-            theirs.append([float(word) for word in run(PROGRAMS / "detour_crowd", 10_000, density, TICKS).stdout.split()])
+            detour = run(PROGRAMS / "detour_crowd", 10_000, density, TICKS)
+            theirs.append([float(word) for word in detour.stdout.split()])
             result = json.loads(run(NPCSIM, "bench", walkers(scratch, CROWD, density), "--ticks", TICKS, "--threads", 1,
                                     "--json").stdout)
             ours.append([result["tick_ms"]["mean"] * 1e6 / CROWD, result["metrics"]["headway"]])
@@ -71,21 +72,23 @@ def scaling(scratch: Path) -> None:
                         "--set=walkers=1", f"--set=walkers={share}", 0.1, ROUNDS)
     for count in (10_000, 100_000):
         report_in_turns(f"ten times the bodies, from {count:,}",
-                        lambda size: bench(walkers(scratch, int(size), 0.5), 60).tick_ms, str(count), str(10 * count), 15,
-                        ROUNDS)
+                        lambda size: bench(walkers(scratch, int(size), 0.5), 60).tick_ms,
+                        str(count), str(10 * count), 15, ROUNDS)
     for count in (1000, 10_000):
         report_in_turns(f"ten times as many at one door, from {count:,}",
-                        lambda size: bench(at_one_door(scratch, int(size)), 500).tick_ms, str(count), str(10 * count), 15,
-                        ROUNDS)
+                        lambda size: bench(at_one_door(scratch, int(size)), 500).tick_ms,
+                        str(count), str(10 * count), 15, ROUNDS)
 
 
 def wide_routes(scratch: Path) -> None:
     """Between random cells that the wide body can join."""
     rows = mirrored(choose_town(), 4)
     write_rows(scratch / "town.txt", rows)
-    scenario = write_rows(scratch / "sizes.toml", ['map = "town.txt"', "[machine.point]", "[machine.wide]", "radius = 1.5"])
+    scenario = write_rows(scratch / "sizes.toml",
+                          ['map = "town.txt"', "[machine.point]", "[machine.wide]", "radius = 1.5"])
     dice = random.Random(1)
-    queries = [f"0 town.txt {len(rows)} {len(rows)} " + " ".join(str(dice.randrange(len(rows))) for _ in range(4)) + " 0"
+    side = len(rows)
+    queries = [f"0 town.txt {side} {side} " + " ".join(str(dice.randrange(side)) for _ in range(4)) + " 0"
                for _ in range(10_000)]
 
     def path(machine: str) -> subprocess.CompletedProcess[str]:

@@ -99,5 +99,6 @@ def test_every_published_length(data):
 def test_a_route_leaves_room_for_the_machines_body(machine, length):
     write("s.toml", "map.rows = ['...#...', '.......', '...#...']\nparams.big = 1.5\n"
                     "[machine.small]\nradius = 0.5\n[machine.wide]\nradius = 'big'")
-    result = npcsim("path", "s.toml", "--machine", machine, "--from", "1,1", "--to", "5,1", status=int(length == "none"))
+    result = npcsim("path", "s.toml", "--machine", machine, "--from", "1,1", "--to", "5,1",
+                    status=int(length == "none"))
     assert result.stdout.strip() == length
