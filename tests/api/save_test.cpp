@@ -24,7 +24,7 @@ std::string frozen_save() {
 }
 
 TEST(Saves, EveryBuiltInGoesOnAsItWouldHave) {
-  for (const char* name : {"tag", "tag-lua", "monster", "door", "guards", "wolves"}) {
+  for (const char* name : {"tag", "tag-lua", "monster", "door", "guards", "wolves", "stealth"}) {
     SCOPED_TRACE(name);
     World unbroken(Scenario::load(name), {.seed = 3});
     run_for(unbroken, 137);

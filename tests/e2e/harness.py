@@ -19,6 +19,10 @@ DEBUG_LIBRARY = LIBRARY.with_name("libnpcsim_debug.so")
 BUILT_INS = sorted(path.parent.name for path in SOURCE.glob("scenarios/*/scenario.toml"))
 # A sanitized program cannot start under a cap on its address space.
 SANITIZED = "-fsanitize" in (BUILD / "CMakeCache.txt").read_text()
+# The whole games cost far more than the other built-ins. Under a sanitizer they are only played briefly.
+GAMES = ["colony", "siege", "stealth"]
+SMALL_BUILT_INS = [name for name in BUILT_INS if name not in GAMES]
+AFFORDABLE_BUILT_INS = SMALL_BUILT_INS if SANITIZED else BUILT_INS
 
 # Only a hang should reach this, also under a sanitizer on a busy machine.
 PATIENCE_SECONDS = 120

@@ -15,7 +15,8 @@ FROZEN = "tests/replay/frozen"
 FROZEN_TICKS = 600  # past the first periodic checkpoint
 
 # The state whose first entry is each scenario's landmark.
-LANDMARKS = {"door": "open", "guards": "alert.chasing", "monster": "berserk", "tag": "catcher.init",
+LANDMARKS = {"colony": "hauling.carrying", "door": "open", "guards": "alert.chasing", "monster": "berserk",
+             "siege": "advancing.fighting", "stealth": "caught", "tag": "catcher.init",
              "tag-lua": "Catcher_Init", "wolves": "resting"}
 
 

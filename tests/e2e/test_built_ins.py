@@ -1,4 +1,4 @@
-"""The built-ins play as docs/built-ins.md tells. Tag has a file to itself."""
+"""The built-ins play as docs/built-ins.md tells. Tag and the whole games have files of their own."""
 import itertools
 import math
 import re
@@ -7,7 +7,7 @@ from collections import defaultdict
 
 import pytest
 
-from harness import BUILT_INS, npcsim, npcsim_json, read_csv
+from harness import SMALL_BUILT_INS, npcsim, npcsim_json, read_csv
 
 TICK_SECONDS = 0.02
 
@@ -26,7 +26,7 @@ def cell_of(position):
     return tuple(map(math.floor, position))
 
 
-@pytest.mark.parametrize("scenario", BUILT_INS)
+@pytest.mark.parametrize("scenario", SMALL_BUILT_INS)
 def test_play_reaches_every_state_and_transition(scenario):
     npcsim("test", scenario, "--seeds", "1..3", "--min-coverage", 100)
 

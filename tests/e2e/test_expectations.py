@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from harness import BUILT_INS, SANITIZED, npcsim, npcsim_json, read_csv, refusal, write
+from harness import SANITIZED, SMALL_BUILT_INS, npcsim, npcsim_json, read_csv, refusal, write
 
 # NPC 1 is lit from tick 0 to 4, and NPC 0 from tick 10 to 14.
 LAMPS = """\
@@ -37,7 +37,7 @@ def checks(*arguments, status):
     return {check["name"]: check for check in npcsim_json("test", *arguments, status=status)["scenarios"][0]["checks"]}
 
 
-@pytest.mark.parametrize("scenario", BUILT_INS)
+@pytest.mark.parametrize("scenario", SMALL_BUILT_INS)
 def test_a_built_in_keeps_its_promises(scenario):
     found = checks(scenario, "--strict", "--seeds", "1..2" if SANITIZED else "1..100", status=0)
     assert len(found) >= 3

@@ -7,11 +7,11 @@ import shutil
 
 import pytest
 
-from harness import BUILT_INS, SOURCE, npcsim_json
+from harness import AFFORDABLE_BUILT_INS, SOURCE, npcsim_json
 from refreeze import FROZEN, GOLDEN, RELEASED, broken_promises, default_run, digest, refreeze, released
 
 
-@pytest.mark.parametrize("scenario", BUILT_INS)
+@pytest.mark.parametrize("scenario", AFFORDABLE_BUILT_INS)
 def test_a_default_run_gives_the_pinned_result(scenario):
     assert default_run(scenario) == json.loads((SOURCE / GOLDEN).read_text())[scenario]
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from harness import BUILT_INS, npcsim, npcsim_json, refusal, write
+from harness import AFFORDABLE_BUILT_INS, npcsim, npcsim_json, refusal, write
 
 
 def test_the_starter_runs_and_keeps_its_promise():
@@ -17,7 +17,7 @@ def test_the_starter_runs_and_keeps_its_promise():
     npcsim("test", "new/my village", "--seeds", "1..5")
 
 
-@pytest.mark.parametrize("name", BUILT_INS)
+@pytest.mark.parametrize("name", AFFORDABLE_BUILT_INS)
 def test_a_copy_gives_the_built_ins_result(name):
     npcsim("init", name, "--from", name)
     assert not any(path.is_symlink() for path in Path(name).iterdir())

@@ -16,8 +16,8 @@ from pathlib import Path
 import numpy
 import pytest
 
-from harness import (BUILT_INS, DEBUG_LIBRARY, LIBRARY, NPCSIM, PATIENCE_SECONDS, SANITIZED, SOURCE, examples_of,
-                     npcsim_json, output_of, write)
+from harness import (AFFORDABLE_BUILT_INS, DEBUG_LIBRARY, LIBRARY, NPCSIM, PATIENCE_SECONDS, SANITIZED, SOURCE,
+                     examples_of, npcsim_json, output_of, write)
 
 if SANITIZED:
     pytest.skip("a sanitized library needs a sanitized program", allow_module_level=True)
@@ -77,7 +77,7 @@ def ask_the_host(world):
     world.step()
 
 
-@pytest.mark.parametrize("name", BUILT_INS)
+@pytest.mark.parametrize("name", AFFORDABLE_BUILT_INS)
 def test_a_built_in_gives_its_golden_hash(name):
     assert run(World(name), 3000).hash() == json.loads((SOURCE / "tests/e2e/golden.json").read_text())[name]["hash"]
 

@@ -8,7 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from harness import BUILT_INS, NPCSIM, SANITIZED, SOURCE, npcsim, npcsim_json, read_csv, refusal, wait_until, write
+from harness import (AFFORDABLE_BUILT_INS, NPCSIM, SANITIZED, SOURCE, npcsim, npcsim_json, read_csv, refusal,
+                     wait_until, write)
 
 FROZEN = SOURCE / "tests" / "replay" / "frozen"
 
@@ -18,7 +19,7 @@ def record(path, *arguments):
     return Path(path)
 
 
-@pytest.mark.parametrize("scenario", BUILT_INS)
+@pytest.mark.parametrize("scenario", AFFORDABLE_BUILT_INS)
 def test_a_recording_plays_and_seeks_with_its_sources_gone(scenario):
     npcsim("init", "copy", "--from", scenario)
     run = ["run", "copy/scenario.toml", "--seed", 2**64 - 1]
@@ -48,7 +49,7 @@ def test_an_hour_of_tag_takes_under_two_megabytes():
     assert record("hour", "tag", "--ticks", 180_000).stat().st_size < 2_000_000
 
 
-@pytest.mark.parametrize("scenario", BUILT_INS)
+@pytest.mark.parametrize("scenario", AFFORDABLE_BUILT_INS)
 def test_a_frozen_recording_still_plays(scenario):
     """Before the first release only, `./dev refreeze` writes them anew."""
     played = npcsim("replay", FROZEN / f"{scenario}.npcrec")

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from harness import BUILT_INS, PATIENCE_SECONDS, VIEWER, npcsim, npcsim_json, read_csv, refusal, write
+from harness import AFFORDABLE_BUILT_INS, PATIENCE_SECONDS, VIEWER, npcsim, npcsim_json, read_csv, refusal, write
 
 BELL = """
 map = { size = [4, 2] }
@@ -74,7 +74,7 @@ def test_expect_hash():
     assert actual in other.stderr and json.loads(other.stdout)["hash"] in other.stderr
 
 
-@pytest.mark.parametrize("scenario", BUILT_INS)
+@pytest.mark.parametrize("scenario", AFFORDABLE_BUILT_INS)
 def test_neither_threads_nor_traces_change_the_output(scenario):
     run = ["run", scenario, "--ticks", 500, "--seed", 5]
     variants = [["--threads", 1], ["--threads", 2], ["--threads", 7],

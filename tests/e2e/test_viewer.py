@@ -11,7 +11,7 @@ import pytest
 from PIL import Image
 
 from clients import connect, wire, world
-from harness import BUILT_INS, PATIENCE_SECONDS, SOURCE, VIEWER, npcsim, npcsim_json, read_csv, write
+from harness import AFFORDABLE_BUILT_INS, PATIENCE_SECONDS, SOURCE, VIEWER, npcsim, npcsim_json, read_csv, write
 from windows import (BRIGHT, CHART, DARK, DRAWER, HEADLESS, HELD, HERO, LEGEND, SHUT, WALL, WORLD, count, find,
                      mask, needs_viewer, pixel_of, yard)
 
@@ -101,7 +101,7 @@ def test_scale_draws_everything_with_more_pixels(serve):
     assert 3.5 < count(dense, HERO, [2 * edge for edge in WORLD]) / count(usual, HERO, WORLD) < 4.6
 
 
-@pytest.mark.parametrize("name", BUILT_INS)
+@pytest.mark.parametrize("name", AFFORDABLE_BUILT_INS)
 def test_every_built_in_can_be_inspected_in_a_small_window(serve, name):
     picture = screenshot(serve(name), "--select", 0, "--overlays", "routes,sight,events", "--size", "640x400")
     assert picture.size == (640, 400) and count(picture, "#ffffff") > 10  # the ring round the selected NPC

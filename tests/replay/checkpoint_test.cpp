@@ -39,10 +39,19 @@ void expect_continues(const std::shared_ptr<const program::Program>& program, st
 
 TEST(Checkpoint, ContinuesEveryBuiltIn) {
   for (const std::string& name : load::builtin_names()) {
+    if (name == "colony" || name == "siege" || name == "stealth") continue;
     SCOPED_TRACE(name);
     const auto program = program::compile(load::load_request({name}).scenario);
     for (const std::uint64_t seed : {1, 2}) expect_continues(program, seed, 700, 60);
   }
+}
+
+// Briefly, since they cost far more than the other built-ins.
+TEST(Checkpoint, ContinuesTheWholeGames) {
+  const load::Settings two_squads{{"squads", "2"}};
+  expect_continues(program::compile(load::load_request({"siege", two_squads}).scenario), 1, 150, 30);
+  expect_continues(program::compile(load::load_request({"stealth"}).scenario), 1, 400, 60);
+  expect_continues(program::compile(load::load_request({"colony"}).scenario), 1, 30, 10);
 }
 
 TEST(Checkpoint, ContinuesFromAnyTick) {

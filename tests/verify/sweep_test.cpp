@@ -23,6 +23,7 @@ TEST(Axis, TakesListsRangesAndCalls) {
 
 TEST(Sweep, GivesTheSameResultsOnAnyThreads) {
   for (const std::string& name : load::builtin_names()) {
+    if (name == "colony" || name == "siege") continue;  // too large to run twelve times
     const Sweep sweep(load::load_request({name}), {}, 1, 6, 60);
     std::vector<std::uint64_t> numbers(sweep.runs());
     std::iota(numbers.begin(), numbers.end(), 0);
