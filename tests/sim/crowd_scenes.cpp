@@ -177,7 +177,7 @@ Scene corners() {
 Scene chase(const char* name, const std::string& hero_code, double aim) {
   Stagehand stage(50, 30);
   stage.write("[machine.hero]\nextends = 'walker'\nspeed = 3").put({20.5, 15.5}, hero_code, "hero");
-  return stage.block({3.5, 12.5}, {4, 6}, all_with("prey = nearest(hero); near = 3.2")).as(name, aim);
+  return stage.block({3.5, 12.5}, {4, 6}, all_with("prey = nearest(hero); near = 4")).as(name, aim);
 }
 
 Scene parties() {

@@ -22,8 +22,9 @@ struct Squad {
   using Row = std::array<std::int32_t, kSize>;
 
   Row members{};
-  std::uint32_t listed = 0;   // the number of the grid that `contacts` came from
-  std::vector<Row> contacts;  // for each member, all whom it could touch while that grid lasts
+  std::uint32_t listed = 0;    // the number of the grid that `contacts` came from
+  std::uint32_t by_walls = 0;  // a bit for each member that could touch one while that grid lasts
+  std::vector<Row> contacts;   // for each member, all whom it could touch while that grid lasts
 };
 
 // A body has settled in a party, or has left it.
@@ -56,7 +57,7 @@ class Crowd {
     if (npcs.body[slot] != kNoBody) bodies_[npcs.body[slot]].slot = slot;
   }
   void wake(std::int32_t index);
-  // After a body has jumped, grown or become faster.
+  // After a body has jumped, grown or become faster, or the walls have changed.
   void outdate_grid() { grid_age_ = BodyGrid::kLifetime; }
 
   // Makes the grid and the squads fit for one more pass. It may move bodies, and then mends the NPCs' `body`.

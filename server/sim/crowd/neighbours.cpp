@@ -1,5 +1,6 @@
 // Lists each member's neighbours from the grid. Highway compiles this file once for each vector target.
 #include <bit>
+#include <cmath>
 
 #include "sim/crowd/squad_step.hpp"
 
@@ -71,10 +72,15 @@ HWY_INLINE Counts search_round(const Crowd& crowd, std::int32_t index, std::vect
   const float near_reach = static_cast<float>(radius + std::max(yield_gap(radius), 2 * step) + kMargin) +
                            (kSteps - age) * static_cast<float>(step);
   const auto far_reach = static_cast<float>(radius + look_gap(radius) + kMargin);
+  // It steers only round those ahead.
+  const auto aim_x = kFar ? static_cast<float>(crowd[index].aim.x - shown.x) : 0;
+  const auto aim_y = kFar ? static_cast<float>(crowd[index].aim.y - shown.y) : 0;
+  const float aim_length = std::sqrt(aim_x * aim_x + aim_y * aim_y);
   Counts counts;
   for (const BodyGrid::Layer& layer : grid.layers) {
     const float reach = layer.widest + std::max(kNear ? near_reach + kSteps * layer.longest_step : 0,
                                                 kFar ? far_reach + age * layer.longest_step : 0);
+    const float behind = -aim_length * (age * layer.longest_step + reach / 64 + kMargin);
     for_each_run(grid, layer, x, y, reach, [&](std::uint32_t first, std::uint32_t end) HWY_ATTR {
       if (const std::size_t room = std::max(counts.near, counts.far) + end - first + 2 * kLanes;
           room > std::min(near.size(), far.size())) [[unlikely]] {
@@ -97,7 +103,11 @@ HWY_INLINE Counts search_round(const Crowd& crowd, std::int32_t index, std::vect
           return bits_of(real, squared < limit * limit) & wanted;
         };
         if constexpr (kNear) next_near = append_lanes(others, within(near_reach, kSteps), next_near);
-        if constexpr (kFar) next_far = append_lanes(others, within(far_reach, age), next_far);
+        if constexpr (kFar) {
+          const auto ahead = hn::MulAdd(dx, hn::Set(real, aim_x), dy * hn::Set(real, aim_y));
+          next_far =
+              append_lanes(others, within(far_reach, age) & bits_of(real, ahead > hn::Set(real, behind)), next_far);
+        }
         at += kLanes;
       } while (at < end);
       counts = {static_cast<std::size_t>(next_near - near.data()), static_cast<std::size_t>(next_far - far.data())};

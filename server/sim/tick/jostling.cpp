@@ -33,6 +33,18 @@ std::int32_t settle_membership(Engine& engine, Slot slot) {
   return npcs.body[slot];
 }
 
+std::uint32_t members_by_walls(const Engine& engine, const Squad& squad) {
+  std::uint32_t bits = 0;
+  for (std::size_t lane = 0; lane < Squad::kSize; ++lane) {
+    const std::int32_t index = squad.members[lane];
+    const Shown& shown = engine.crowd.shown(index);
+    const std::int32_t reach = shown.radius() + BodyGrid::kLifetime * engine.crowd.longest_step(index);
+    const nav::Grid& open = engine.landscape.ground().view(engine.crowd[index].view).open_cells();
+    bits |= (shown.radius() > 0 && may_be_near_walls(open, shown.position(), reach) ? 1U : 0U) << lane;
+  }
+  return bits;
+}
+
 // Gives the most passes that a member takes in this tick.
 std::int32_t prepare_squad(Engine& engine, const Pass& pass, const Squad& squad, SquadWork& work) {
   Crowd& crowd = engine.crowd;
@@ -53,6 +65,7 @@ std::int32_t prepare_squad(Engine& engine, const Pass& pass, const Squad& squad,
     most_passes = std::max(most_passes, body.passes);
     moving |= 1U << lane;
     steering |= (body.stage >= Stage::Home && pass.steers(body.passes) ? 1U : 0U) << lane;
+    if ((squad.by_walls >> lane & 1) == 0) continue;
     const nav::Grid& open = ground.view(body.view).open_cells();
     if (body.step == 0 || !may_be_near_walls(open, shown.position(), shown.radius() + body.step)) continue;
     const std::size_t before = work.walls.size();
@@ -69,6 +82,7 @@ std::int32_t prepare_squad(Engine& engine, const Pass& pass, const Squad& squad,
 std::int32_t move_squad(Engine& engine, Worker& worker, const Pass& pass, Squad& squad, int shift) {
   Crowd& crowd = engine.crowd;
   SquadWork& work = worker.squad_work;
+  if (squad.listed != crowd.grid_number()) squad.by_walls = members_by_walls(engine, squad);
   const std::int32_t most_passes = prepare_squad(engine, pass, squad, work);
   if (work.moving == 0) return 0;
   list_neighbours(crowd, squad, work);
@@ -111,6 +125,7 @@ void share_out(Engine& engine, std::size_t count, std::size_t bodies_each,
 
 void stir_bodies_by_changed_cells(Engine& engine) {
   if (!engine.npcs.has_bodies) return;
+  engine.crowd.outdate_grid();
   const nav::Ground& ground = engine.landscape.ground();
   share_out(
       engine, static_cast<std::size_t>(engine.crowd.size()), 1,
