@@ -197,7 +197,12 @@ std::optional<Node> Checker::variable_of(const Node& npc, const Syntax& syntax) 
   };
   const std::optional<std::size_t> likely = machine_of(npc);
   const StaticType likely_type = likely ? type_in(*likely) : Nothing;
-  if (likely && likely_type == Nothing && std::ranges::count(kFieldNames, syntax.word) > 0) return std::nullopt;
+  // An NPC that may be of another machine has that one's variable, rather than a field that came after release 1.0.
+  constexpr auto kFirstFields =
+      std::to_array<std::string_view>({"id", "x", "y", "here", "time_in_state", "controlled", "speed", "think_every"});
+  const bool is_field = std::ranges::count(kFirstFields, syntax.word) > 0 ||
+                        (is_sure(npc) && std::ranges::count(kFieldNames, syntax.word) > 0);
+  if (likely && likely_type == Nothing && is_field) return std::nullopt;
 
   Node field = make_node(Op::Field, likely_type, syntax, 0, npc);
   const auto enum_in = [&](std::size_t machine) {

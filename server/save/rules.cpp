@@ -27,8 +27,8 @@ SharedBundle::operator load::Bundle() const {
 }
 
 std::shared_ptr<const SharedBundle> share(load::Bundle bundle, const SharedBundle* earlier, load::Natives natives) {
-  const auto shared = std::make_shared<SharedBundle>(
-      SharedBundle{.request = std::move(bundle.request), .natives = std::move(natives)});
+  const auto shared =
+      std::make_shared<SharedBundle>(SharedBundle{.request = std::move(bundle.request), .natives = std::move(natives)});
   for (auto& [path, content] : bundle.files) shared->add(path, std::move(content), earlier);
   return shared;
 }

@@ -71,8 +71,9 @@ def test_a_client_may_be_limited_to_watching(serve, arguments, options):
     write("guest", "guest")
     with connect(serve("tag", "--paused", *arguments), **options) as client:
         assert client.welcome.read_only and len(client.view().npcs) == 20 == client.evaluate("count(any)")
-        controls = [field.name for field in wire.Request.DESCRIPTOR.fields if field.number >= 10]
-        assert len(controls) == 9
+        names = [field.name for field in wire.Request.DESCRIPTOR.fields]
+        controls = names[names.index("pause"):]
+        assert len(controls) == 12
         for name in controls:
             with pytest.raises(Refused, match="only watch"):
                 client.request(wire.Request(**{name: {}}))

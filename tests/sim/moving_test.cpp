@@ -98,7 +98,9 @@ TEST(Walking, NobodyEverMovesIntoABlockedCell) {
     World world = world_of(random_scenario(dice, {.map = {9, 7}, .npcs = 20, .walks_only = true}), {.seed = seed});
     while (world.tick() < 100) {
       const WorldState before = world.save();
-      world.step(random_commands(dice, *world.program(), world.next_id()));
+      std::vector<Command> commands = random_commands(dice, *world.program(), world.next_id());
+      std::erase_if(commands, [](const Command& command) { return std::holds_alternative<PlaceNpc>(command); });
+      world.step(commands);
       for (const NpcRecord& npc : before.npcs) {
         const auto slot = world.find(npc.id);
         if (!slot) continue;

@@ -90,6 +90,16 @@ TEST(Tables, AFieldThatCameLaterIsNilWhereItsMachineLacksIt) {
   EXPECT_EQ(printed_by(script), std::vector<std::string>{"5\tnil\tnil\tnil"});
 }
 
+TEST(Tables, AFieldThatCameLaterHidesNoOtherMachinesVariable) {
+  const World world = world_of(R"toml([machine.bomb]
+      vars.radius = 3
+      [machine.m]
+      vars.seen = 0
+      enter = "local other = nearest(m); if not other then other = nearest(bomb) end seen = other.radius")toml" +
+                               spawn_at({1, 1}) + spawn_at({2, 2}, "bomb"));
+  EXPECT_EQ(ask(world, "seen", 0), "3");
+}
+
 TEST(Tables, AScriptMayStillSupplyANameThatCameLater) {
   EXPECT_EQ(printed_by("local mean = mean\nsum = sum or function() return 7 end\n"
                        "function S(self) print(sum(), type(mean)) end",
