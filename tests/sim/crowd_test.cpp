@@ -47,6 +47,8 @@ std::string random_crowd(Dice& dice) {
   for (const std::string& row : rows) toml += row + "\n";
   toml += "'''\n";
   for (int machine = 0; machine < 3; ++machine) {
+    const std::string radius = dice.pick({"0.35", "0.35", "0.2", "0.45", "0.5", machine == 0 ? "0.8" : "0.1"});
+    const std::string speed = dice.pick({"5", "2", "3 + random() * 6", "25"});
     toml += fmt::format(R"toml([machine.m{0}]
       radius = {1}
       speed = "{2}"
@@ -56,8 +58,7 @@ std::string random_crowd(Dice& dice) {
       machine = "m{0}"
       count = {3}
       )toml",
-                        machine, dice.pick({"0.35", "0.35", "0.2", "0.45", "0.5", machine == 0 ? "0.8" : "0.1"}),
-                        dice.pick({"5", "2", "3 + random() * 6", "25"}), 2 + dice.below(machine == 0 ? 6 : 20));
+                        machine, radius, speed, 2 + dice.below(machine == 0 ? 6 : 20));
   }
   return toml;
 }

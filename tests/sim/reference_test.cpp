@@ -1,6 +1,7 @@
 // The engine against the plain reference, at every tick, however the engine is set up.
 // NPCSIM_TEST_SEEDS=N multiplies the number of random scenarios by N. NPCSIM_TEST_THREADED_ONLY leaves out the ways
-// of running it on one thread, in which ThreadSanitizer has nothing to find.
+// of running it on one thread, in which ThreadSanitizer has nothing to find. With NPCSIM_TEST_IN_TURNS, as under
+// the sanitizers, each scenario is run in a third of the ways.
 #include <fmt/ranges.h>
 #include <gtest/gtest.h>
 #include <hwy/targets.h>
@@ -180,7 +181,9 @@ std::string first_difference(const ProgramPtr& program, const Variant& variant, 
 
 testing::AssertionResult engine_agrees(const ProgramPtr& program, const std::vector<Moment>& moments,
                                        std::uint64_t seed) {
+  std::uint64_t turn = seed;
   for (Variant& variant : all_variants()) {
+    if (std::getenv("NPCSIM_TEST_IN_TURNS") != nullptr && ++turn % 3 != 0) continue;
     variant.options.seed = seed;
     variant.options.halts_failing_npcs = moments.front().halted.has_value();
     const std::string what = first_difference(program, variant, moments);

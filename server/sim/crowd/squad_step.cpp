@@ -410,7 +410,7 @@ class Step {
     if (pass_.number != 0 || pass_.tick % static_cast<Tick>(pass_.ticks_per_second) != 0) return is_jammed & does;
     const auto salt = static_cast<std::int32_t>(scramble(pass_.tick) | 1);
     const Flags goes_on = ((chasers_ * salt) >> 16) > -32'768 / 3;
-    return is_jammed & ((does & goes_on) | !(does | gives_way_));
+    return is_jammed & ((does & goes_on) | ((slow_ > kUnit * 7 / 8) & !(does | gives_way_)));
   }
 
   void remember() {

@@ -289,7 +289,7 @@ class Stepper {
     if (!stalls && !(has_home && pushers_rank_ >= kReturning)) now_.stalled_ticks = 0;
     if (pass_.salt != 0) {
       const auto drawn = static_cast<int>(static_cast<std::uint32_t>(party_of_chasers(was_.npc)) * pass_.salt) >> 16;
-      now_.defers = (was_.defers != 0 ? drawn > -10'922 : !gives_way_) ? 1 : 0;
+      now_.defers = (was_.defers != 0 ? drawn > -10'922 : !gives_way_ && now_.slow > 3584) ? 1 : 0;
     }
     if (was_.stage != Stage::Walking || now_.stalled_ticks < 2 * pass_.ticks_per_second) now_.defers = 0;
     const bool has_route = was_.stage == Stage::Walking || was_.stage == Stage::Retrying;
