@@ -167,6 +167,8 @@ class Step {
       const Flags overlaps = gap < -kWallTolerance;
       touches_wall_ = touches_wall_ | (dot(normal, course_) > 0);
       is_in_wall_ = is_in_wall_ | overlaps;
+      toward_walls_ = toward_walls_ + unpack(normal);
+      wall_count_ = wall_count_ + only(normal.words != 0, 1);
       push_ = push_ - only(overlaps, scaled(unpack(normal), min(kPartingGap - gap, step_ << 1)));
       add_limits(normal, gap, max(gap, 0), max(gap, 0));
     }
@@ -348,6 +350,8 @@ class Step {
     // One that a counterflow drives back makes for its own lane.
     const Flags is_driven_back = walks & is_pushed & (level_ >= 4) & (dot(last_.velocity, pack(heading_)) < 0);
     target = target + only(is_driven_back, scaled(right_of(heading_), step_ * 3 >> 2));
+    // One that is pushed into a corner slips out along a wall.
+    target = target - only(is_pushed & (wall_count_ > 1), scaled(toward_walls_, step_));
     target = clamp(target + (sidestep_ >> pick(walks, 3, 1)), kFarthest);
     target = only(!is_deep_, held_back<&SquadWork::Limits::wish>(target)) + push_;
     if (any(coincides_)) {
@@ -403,13 +407,13 @@ class Step {
   }
 
   // The first in a jam may be pressing another into a dead end. So once a second, one that has long led in vain
-  // defers, and one that defers has one chance in three to stop.
+  // defers, and one that defers has one chance in three to stop, once nobody pushes it.
   Flags defers(Ints stalled) const {
     const Flags is_jammed = (stage_ == number_of(Stage::Walking)) & (stalled >= 2 * pass_.ticks_per_second);
     const Flags does = has(own_.shape, kDefers);
     if (pass_.number != 0 || pass_.tick % static_cast<Tick>(pass_.ticks_per_second) != 0) return is_jammed & does;
     const auto salt = static_cast<std::int32_t>(scramble(pass_.tick) | 1);
-    const Flags goes_on = ((chasers_ * salt) >> 16) > -32'768 / 3;
+    const Flags goes_on = (((chasers_ * salt) >> 16) > -32'768 / 3) | (pushers_rank_ != INT32_MAX);
     return is_jammed & ((does & goes_on) | ((slow_ > kUnit * 7 / 8) & !(does | gives_way_)));
   }
 
@@ -469,8 +473,8 @@ class Step {
 
   // What it meets.
   Vectors push_;  // out of overlaps
-  Vectors sidestep_;
-  Ints pushers_rank_ = INT32_MAX, signs_, blocked_side_, attempt_near_;
+  Vectors sidestep_, toward_walls_;
+  Ints pushers_rank_ = INT32_MAX, signs_, wall_count_, blocked_side_, attempt_near_;
   Flags gives_way_ = none(), touches_wall_ = none(), is_in_wall_ = none(), is_blocked_ = none(),
         is_by_fixture_ = none();
   Flags overlaps_ = none(), is_deep_ = none(), coincides_ = none();

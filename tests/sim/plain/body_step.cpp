@@ -147,6 +147,8 @@ class Stepper {
       is_in_wall_ = true;
       push_ = push_ - scaled(wall.normal, std::min(1024 - wall.gap, 2 * was_.step));
     }
+    toward_walls_ = toward_walls_ + wall.normal;
+    ++wall_count_;
     step_limits_.push_back({wall.normal, std::max(wall.gap, 0), wall.gap});
     wish_limits_.push_back(step_limits_.back());
   }
@@ -232,6 +234,7 @@ class Stepper {
     }
     if (walks && is_pushed && now_.level >= 4 && dot(was_.velocity, heading_) < 0)
       target = target + scaled(right_of(heading_), was_.step * 3 / 4);
+    if (is_pushed && wall_count_ > 1) target = target - scaled(toward_walls_, was_.step);
     target = held_within(target + (sidestep_ >> (walks ? 3 : 1)));
     target = (is_deep_ ? Point{} : held_back(target, wish_limits_)) + push_;
     if (coincides_) {
@@ -289,7 +292,8 @@ class Stepper {
     if (!stalls && !(has_home && pushers_rank_ >= kReturning)) now_.stalled_ticks = 0;
     if (pass_.salt != 0) {
       const auto drawn = static_cast<int>(static_cast<std::uint32_t>(party_of_chasers(was_.npc)) * pass_.salt) >> 16;
-      now_.defers = (was_.defers != 0 ? drawn > -10'922 : !gives_way_ && now_.slow > 3584) ? 1 : 0;
+      now_.defers =
+          (was_.defers != 0 ? drawn > -10'922 || pushers_rank_ != INT32_MAX : !gives_way_ && now_.slow > 3584) ? 1 : 0;
     }
     if (was_.stage != Stage::Walking || now_.stalled_ticks < 2 * pass_.ticks_per_second) now_.defers = 0;
     const bool has_route = was_.stage == Stage::Walking || was_.stage == Stage::Retrying;
@@ -303,8 +307,8 @@ class Stepper {
   PlainStep step_;
   PlainBody& now_;
   int yield_gap_ = plain_yield_gap(was_.radius);
-  Point to_aim_, heading_, course_, desire_, push_, sidestep_;
-  int distance_ = 0, own_rank_ = 0, pushers_rank_ = INT32_MAX, blocked_side_ = 0, attempt_near_ = 0;
+  Point to_aim_, heading_, course_, desire_, push_, sidestep_, toward_walls_;
+  int distance_ = 0, own_rank_ = 0, pushers_rank_ = INT32_MAX, wall_count_ = 0, blocked_side_ = 0, attempt_near_ = 0;
   bool seeks_ = false, closes_in_ = false, is_abrupt_ = false, is_blocked_ = false, is_by_fixture_ = false;
   bool gives_way_ = false, is_in_wall_ = false, overlaps_ = false, is_deep_ = false, coincides_ = false;
   std::vector<Limit> step_limits_, wish_limits_;
