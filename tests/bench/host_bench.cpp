@@ -62,7 +62,7 @@ void run(const char* path, const char* npcs, const char* variable) {
     if (in_place) {
       const npcsim_npcs* all = nullptr;
       check(npcsim_world_npcs(world, &all));
-      sum = std::accumulate(all->y, all->y + all->count, std::accumulate(all->x, all->x + all->count, sum));
+      for (std::size_t at = 0; at < all->count; ++at) sum += static_cast<unsigned>(all->x[at] + all->y[at]);
     } else {
       check(npcsim_world_read_column(world, "position", positions.data(), positions.size(), &count));
     }

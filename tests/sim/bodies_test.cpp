@@ -143,6 +143,7 @@ TEST(Bodies, OneBuriedBesideAThinWallDoesNotComeOutThroughIt) {
   World world = world_of(map_of(".#....../.#....../.#....../.#....../.#....../.#....../.#......") +
                          "[machine.m]\nradius = 0.35" + spawn_at({2, 3}));
   std::vector<Command> building;
+  building.reserve(15);
   for (int cell = 0; cell < 15; ++cell) building.emplace_back(SetWall{{2 + cell % 3, 1 + cell / 3}, true});
   step_with(world, building);
   EXPECT_LT(watched_to(world, 100).overlap_now, 0.002);

@@ -35,8 +35,8 @@ void Referee::watch(const World& world) {
   std::vector<std::size_t> by_x(npcs.id.size());
   std::iota(by_x.begin(), by_x.end(), 0);
   std::ranges::sort(by_x, {}, [&](std::size_t index) { return npcs.x[index]; });
-  std::vector<Fixed> radii;
-  for (std::size_t index = 0; index < by_x.size(); ++index) radii.push_back(world.shape(index).radius);
+  std::vector<Fixed> radii(by_x.size());
+  for (const std::size_t index : by_x) radii[index] = world.shape(index).radius;
   const Fixed widest = radii.empty() ? 0 : std::ranges::max(radii);
 
   std::vector<Seen> now(world.next_id());

@@ -210,7 +210,7 @@ Scene gate() {
 }
 
 Scene milling() {
-  const std::string code = "goal = point(random(2, 58), random(2, 58)); near = 4; go_to(goal)";
+  const std::string code = "goal = point(random(2, 58), random(2, 58)); near = 8; go_to(goal)";
   return Stagehand(60, 60).write("[[spawn]]\nmachine = 'walker'\ncount = 1200\ndo = '" + code + "'").as("milling", 35);
 }
 

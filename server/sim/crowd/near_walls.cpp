@@ -25,6 +25,7 @@ std::optional<Cell> dig_out(const nav::Grid& open, const nav::Grid& map, Cell st
   constexpr std::int32_t kSide = 2 * kReach + 1;
   std::bitset<std::size_t{kSide} * kSide> seen;
   std::vector<std::pair<Cell, Cell>> queue;  // an offset, and the first step toward it
+  queue.reserve(seen.size());
   for (const Cell way : kWaysOut) queue.emplace_back(way, way);
   for (std::size_t next = 0; next < queue.size(); ++next) {
     const auto [offset, first] = queue[next];

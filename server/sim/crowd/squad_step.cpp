@@ -18,6 +18,7 @@ namespace {
 constexpr std::int32_t kNoLimit = 1 << 18;
 
 constexpr std::int32_t kMostHops = 14;
+constexpr std::int32_t kMostHopsInQueue = 5;
 constexpr std::int32_t kPartingGap = kCell / 64;  // which overlapping bodies aim for
 
 HWY_INLINE Ints number_of(Stage stage) { return static_cast<std::int32_t>(stage); }
@@ -127,6 +128,7 @@ class Step {
     }
     steer_ = only(seeks_, steer_);
     level_ = only(seeks_, level_);
+    queues_ = (stage_ == number_of(Stage::Walking)) & (level_ == 0);
     veer_ = only(seeks_ & ((beyond_ != 0) | (distance_ > radius_ << 1)), veer_);
     Vectors course = heading_;
     if (any(veer_ > 0)) {
@@ -264,7 +266,8 @@ class Step {
     const Flags is_pushed = yields & (its_wish < -1 - only(stalled_ < pass_.ticks_per_second, step_ >> 4));
     pushers_rank_ = min(pushers_rank_, pick(is_pushed, other.rank, INT32_MAX));
     // Only one that is really giving way hands the rank on, so that it cannot go round in a circle.
-    const Flags inherits = is_pushed & (own_wish <= 0) & ((other.rank & ((1 << kHopBits) - 1)) < kMostHops);
+    const Flags inherits = is_pushed & (own_wish <= 0) &
+                           ((other.rank & ((1 << kHopBits) - 1)) < pick(queues_, kMostHopsInQueue, kMostHops));
     rank_ = min(rank_, pick(inherits, other.rank + 1, kIdleRank));
     const Vectors aside = right_of(unpack(motion.wish));
     sidestep_ =
@@ -343,7 +346,8 @@ class Step {
     const Flags is_pushed = pushers_rank_ != INT32_MAX;
     const Flags walks = stage_ == number_of(Stage::Walking);
     // Pressing on for ever would hold an arch together in front of a door, and steering could hold a wedge.
-    const Flags is_deadlocked = stalled_ >= pass_.ticks_per_second * 5 / 4;
+    const Flags is_deadlocked =
+        stalled_ >= pick(queues_, pass_.ticks_per_second * 3 / 8, pass_.ticks_per_second * 5 / 4);
     const Flags gives_up = is_pushed & is_deadlocked;
     const Flags insists = walks & is_deadlocked & (veer_ == 0) & !(closes_in_ | gives_way_);
     Vectors target = pick(gives_up, scaled(desire_, kUnit - slow_), pick(insists, scaled(heading_, step_), desire_));
@@ -469,6 +473,7 @@ class Step {
   Pairs course_{0};  // the same, veered
   Vectors desire_;   // its step if nobody were near
   Ints distance_, own_rank_;
+  Flags queues_ = none();  // it walks, and meets no counterflow
   Flags seeks_ = none(), closes_in_ = none(), is_abrupt_ = none();
 
   // What it meets.

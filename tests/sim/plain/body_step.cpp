@@ -79,6 +79,8 @@ class Stepper {
   }
 
  private:
+  bool queues() const { return was_.stage == Stage::Walking && now_.level == 0; }
+
   void take_aim() {
     if (was_.stage != Stage::Idle && was_.stage != Stage::Gathered) to_aim_ = was_.aim - was_.position;
     int shift = 0;
@@ -199,7 +201,8 @@ class Stepper {
     gives_way_ = true;
     if (its_wish >= -1 - (was_.stalled_ticks < pass_.ticks_per_second ? was_.step / 16 : 0)) return;
     pushers_rank_ = std::min(pushers_rank_, other.rank);
-    if (dot(was_.wish, normal) < kFull && other.rank % 128 < 14) now_.rank = std::min(now_.rank, other.rank + 1);
+    if (dot(was_.wish, normal) < kFull && other.rank % 128 < (queues() ? 5 : 14))
+      now_.rank = std::min(now_.rank, other.rank + 1);
     if (was_.is_settled() && other.party == was_.party) {
       step_.pushed_by_mate = true;
     } else {
@@ -228,7 +231,7 @@ class Stepper {
     const bool is_pushed = pushers_rank_ != INT32_MAX;
     const bool walks = was_.stage == Stage::Walking;
     Point target = desire_;
-    if (was_.stalled_ticks >= pass_.ticks_per_second * 5 / 4) {
+    if (was_.stalled_ticks >= pass_.ticks_per_second * (queues() ? 3 : 10) / 8) {
       if (is_pushed) target = scaled(desire_, kFull - was_.slow);
       if (walks && now_.veer == 0 && !closes_in_ && !gives_way_) target = scaled(heading_, was_.step);
     }
