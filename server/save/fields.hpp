@@ -46,7 +46,8 @@ class Field {
     using Words = protozero::const_fixed_iterator<Number>;
     const std::string_view packed = bytes();
     if (packed.size() % sizeof(Number) != 0) refuse();
-    list.insert(list.end(), Words(packed.data()), Words(packed.data() + packed.size()));
+    const char* const first = packed.data();
+    list.insert(list.end(), Words(first), Words(first + packed.size()));
   }
 
  private:

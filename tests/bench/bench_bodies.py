@@ -14,7 +14,7 @@ from bench_routes import PROGRAMS, mirrored, run, write_rows
 WALKERS = (Path(__file__).parent / "bodies" / "walkers.toml").read_text()
 CROWD = 100_000
 TICKS = 250
-ROUNDS = 3
+ROUNDS = 2
 MARGIN = 32
 
 

@@ -6,8 +6,11 @@
 
 #include "sim/crowd_scenes.hpp"
 
+using npcsim::sim::test::crowd_scenes;
+using npcsim::sim::test::Scene;
+using npcsim::sim::test::Score;
+
 int main(int count, char** arguments) {
-  using namespace npcsim::sim::test;
   const std::vector<std::string> given(arguments + 1, arguments + count);
   const std::uint64_t seeds = given.empty() ? 3 : std::stoull(given[0]);
   if (seeds > 0)
