@@ -62,7 +62,8 @@ void run(const char* path, const char* npcs, const char* variable) {
     if (in_place) {
       const npcsim_npcs* all = nullptr;
       check(npcsim_world_npcs(world, &all));
-      for (std::size_t at = 0; at < all->count; ++at) sum += static_cast<unsigned>(all->x[at] + all->y[at]);
+      const auto add = [](unsigned total, std::int32_t part) { return total + static_cast<unsigned>(part); };
+      sum = std::accumulate(all->y, all->y + all->count, std::accumulate(all->x, all->x + all->count, +sum, add), add);
     } else {
       check(npcsim_world_read_column(world, "position", positions.data(), positions.size(), &count));
     }

@@ -77,6 +77,17 @@ TEST(Bodies, GoingToAnotherEndsOnTouchingItAndDoesNotPushIt) {
   }
 }
 
+TEST(Bodies, AGoalUnderOneThatCannotBePushedIsReachedOnTouchingIt) {
+  for (const char* goal : {"nearest(tower)", "cell(20, 9)"}) {
+    World world =
+        world_of(kOpenField +
+                 std::string("[machine.tower]\nradius = 2\npushable = false\n[machine.m]\nradius = 0.35\nspeed = 1") +
+                 spawn_at({20, 9}, "tower") + with_code({15, 9}, fmt::format("go_to({})", goal)));
+    EXPECT_LT(run_until(world, "arrived()", 1), 150U);
+    EXPECT_EQ(ask(world, "distance(cell(20, 9)) < 2.51", 1), "true");
+  }
+}
+
 TEST(Bodies, ThoseBehindMoveUpWhenTheyAreSentAgain) {
   World world =
       world_of(map_of("############/............/############") +

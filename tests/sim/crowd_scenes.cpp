@@ -184,7 +184,7 @@ Scene parties() {
   Stagehand stage(60, 60);
   for (const Spot side : {Spot{1, 0}, Spot{-1, 0}, Spot{0, 1}, Spot{0, -1}}) {
     const Spot goal{30.5 + side.x * 16, 30.5 + side.y * 16};
-    stage.block({26.5 - side.x * 20, 26.5 - side.y * 20}, {8, 8}, all_with(Stagehand::stop_at(goal, 8)));
+    stage.block({26.5 - side.x * 20, 26.5 - side.y * 20}, {8, 8}, all_with(Stagehand::stop_at(goal, 10)));
   }
   return stage.as("parties", 20);
 }
@@ -210,7 +210,7 @@ Scene gate() {
 }
 
 Scene milling() {
-  const std::string code = "goal = point(random(2, 58), random(2, 58)); near = 8; go_to(goal)";
+  const std::string code = "goal = point(random(2, 58), random(2, 58)); near = 10; go_to(goal)";
   return Stagehand(60, 60).write("[[spawn]]\nmachine = 'walker'\ncount = 1200\ndo = '" + code + "'").as("milling", 35);
 }
 

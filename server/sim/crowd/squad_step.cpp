@@ -256,8 +256,8 @@ class Step {
     const Flags yields = is_near & outranks & (gap < pick(is_settled_mate, yield_gap_ >> 2, yield_gap_)) &
                          (own_rank_ > 0) & (has(other.shape, kFixed) | !is_fixed_) & (motion.party != chasers_);
     // It backs away faster than the other comes, or a push would fade along a line of bodies.
-    // The more it is held up, the more room it leaves, so that a queue stays loose.
-    const Ints kept = yield_gap_ * (2 + (slow_ * 3 >> 9)) >> 6;
+    // The more it is held up, the more room it leaves to one that can move, so that a queue stays loose.
+    const Ints kept = yield_gap_ * (2 + only(other.rank > 0, slow_ * 3 >> 9)) >> 6;
     const Ints allowed = its_wish + (min(its_wish, 0) * 5 >> 4) + (max(gap - kept, 0) * 7 >> 5);
     add_limits(normal, only(is_near & !is_deep, gap), pick(is_near & !is_deep, room, kNoLimit),
                pick(yields, allowed, kNoLimit));
@@ -298,7 +298,8 @@ class Step {
     signs_ = signs_ | only(is_pushed & is_mate & has(own_.shape, kSettled), kPushedByMate) |
              only(meets_mate & (dot(normal, pack(heading_)) > kUnit * (kUnit / 4)), kMetSettledMate) |
              only(covers_aim & (is_fixture | rests_near_home), kAimIsCovered);
-    const Flags blocks = (is_fixture | (meets_mate & (stage_ == number_of(Stage::Walking)))) &
+    // Those round a quarry cannot make room, since they must not push it.
+    const Flags blocks = (is_fixture | (meets_mate & (last_.party < 0) & (stage_ == number_of(Stage::Walking)))) &
                          (dot(normal, course_) > kUnit * (kUnit / 8));
     is_blocked_ = is_blocked_ | blocks;
     is_by_fixture_ = is_by_fixture_ | (is_close & (other.rank == 0) & has(other.shape, kFixed));
@@ -404,8 +405,8 @@ class Step {
     const Flags is_trapped = (slow_ > kUnit / 2) & (is_blocked_ | (touches_wall_ & is_by_fixture_ & (veer_ > 0)));
     const Ints attempt = pick(veer_ > 0, attempt_, pick(blocked_side_ > 0, 2, 1));
     const Ints veer = pick(is_trapped, veer_ + kUnit / 16, pick(is_blocked_, veer_, max(veer_ - kUnit / 32, 0)));
-    const Flags turns_back = veer > pick(touches_wall_, kUnit * 5 / 4, 2 * kUnit);
-    veer_ = pick(turns_back, kUnit, veer);
+    const Flags turns_back = (veer > 2 * kUnit) | (is_trapped & touches_wall_ & (veer > kUnit * 7 / 8));
+    veer_ = pick(turns_back, kUnit / 2, veer);
     const Ints next = pick(attempt == kLastAttempt, kLastAttempt - 1, attempt + 1);
     attempt_ = only(veer_ > 0, pick(turns_back, next, max(attempt, attempt_near_)));
   }

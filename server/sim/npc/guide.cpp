@@ -147,7 +147,8 @@ bool Guide::has_gathered(std::int32_t signs) const {
   if (body_.beyond == 0 && ((signs & kAimIsCovered) != 0 || (has_stalled && is_within(2 * radius, body_.aim))))
     return true;
   if ((signs & kMetSettledMate) == 0) return false;
-  if (body_.stalled_ticks >= engine_.ticks_per_second * 5 / 2 || body_.stage == Stage::Retrying) return true;
+  const bool has_given_up = shown_.party < 0 ? body_.stalled_ticks >= engine_.ticks_per_second * 5 / 2 : has_stalled;
+  if (has_given_up || body_.stage == Stage::Retrying) return true;
   // Outside the disc that the party needs, it presses on or goes round, and so the party stays round.
   const std::int64_t weight =
       engine_.crowd.weight_of(shown_.party) + radius * radius + std::int64_t{target.radius()} * target.radius();

@@ -160,8 +160,8 @@ bool PlainWorld::has_gathered(const PlainRoute& route, const PlainStep& step, st
       weight_of(body.party, all) + std::int64_t{body.radius} * body.radius + its_radius * its_radius;
   const std::int64_t room = root_down(2 * weight) + slack - std::int64_t{body.beyond} * 512;
   return step.met_settled_mate &&
-         (body.stalled_ticks >= static_cast<int>(ticks_in(kMicrosPerSecond)) * 5 / 2 || body.stage == Stage::Retrying ||
-          (room > 0 && lies_within(body.position, route.waypoints[0], room)));
+         (body.stalled_ticks >= static_cast<int>(ticks_in(kMicrosPerSecond)) * (body.party < 0 ? 5 : 2) / 2 ||
+          body.stage == Stage::Retrying || (room > 0 && lies_within(body.position, route.waypoints[0], room)));
 }
 
 bool PlainWorld::passes_waypoint(const PlainNpc& npc, const PlainBody& body, Point next, bool reviews) const {

@@ -196,7 +196,7 @@ class Stepper {
 
   void yield(const PlainBody& other, Point normal, int gap) {
     const int its_wish = dot(other.wish, normal) >> 12;
-    const int kept = yield_gap_ * (2 + was_.slow * 3 / 512) / 64;
+    const int kept = yield_gap_ * (2 + (other.rank > 0 ? was_.slow * 3 / 512 : 0)) / 64;
     wish_limits_.push_back({normal, its_wish + (std::min(its_wish, 0) * 5 >> 4) + std::max(gap - kept, 0) * 7 / 32});
     gives_way_ = true;
     if (its_wish >= -1 - (was_.stalled_ticks < pass_.ticks_per_second ? was_.step / 16 : 0)) return;
@@ -219,7 +219,8 @@ class Stepper {
     step_.aim_is_covered = step_.aim_is_covered || (covers_aim && (is_fixture || rests_near_home));
     const bool meets_mate = touches && other.is_settled() && other.party == was_.party;
     if (meets_mate && dot(normal, heading_) > kFull * kFull / 4) step_.met_settled_mate = true;
-    if ((is_fixture || (meets_mate && was_.stage == Stage::Walking)) && dot(normal, course_) > kFull * kFull / 8) {
+    if ((is_fixture || (meets_mate && was_.party < 0 && was_.stage == Stage::Walking)) &&
+        dot(normal, course_) > kFull * kFull / 8) {
       is_blocked_ = true;
       blocked_side_ += dot(right_of(heading_), normal) >> 12;
     }
@@ -271,14 +272,16 @@ class Stepper {
   void veer() {
     const bool was_veering = now_.veer > 0;
     const int attempt = was_veering ? was_.attempt : blocked_side_ > 0 ? 2 : 1;
-    if (now_.slow > kFull / 2 && (is_blocked_ || (step_.touched_wall && is_by_fixture_ && was_veering))) {
+    const bool is_trapped =
+        now_.slow > kFull / 2 && (is_blocked_ || (step_.touched_wall && is_by_fixture_ && was_veering));
+    if (is_trapped) {
       now_.veer += kFull / 16;
     } else if (!is_blocked_) {
       now_.veer = std::max(now_.veer - kFull / 32, 0);
     }
     now_.attempt = now_.veer == 0 ? 0 : std::max(attempt, attempt_near_);
-    if (now_.veer <= (step_.touched_wall ? kFull * 5 / 4 : 2 * kFull)) return;
-    now_.veer = kFull;
+    if (now_.veer <= (is_trapped && step_.touched_wall ? kFull * 7 / 8 : 2 * kFull)) return;
+    now_.veer = kFull / 2;
     now_.attempt = attempt == 7 ? 6 : attempt + 1;
   }
 
