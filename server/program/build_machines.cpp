@@ -1,6 +1,7 @@
 // The code of states and transitions. Parents are compiled before their children.
 #include <algorithm>
 #include <array>
+#include <bitset>
 #include <set>
 
 #include <fmt/core.h>
@@ -20,6 +21,18 @@ std::optional<std::uint32_t> inherited_color(const fsm::Machine& machine, std::o
   return std::nullopt;
 }
 
+using TakenColors = std::bitset<kPalette.size()>;
+
+// NPCs are drawn by their innermost states, so no two of those share a colour until all are taken.
+std::uint32_t default_color(std::size_t number, bool innermost, TakenColors& taken) {
+  if (innermost) {
+    if (taken.all()) taken.reset();
+    while (taken[number % kPalette.size()]) ++number;
+    taken.set(number % kPalette.size());
+  }
+  return kPalette[number % kPalette.size()];
+}
+
 }  // namespace
 
 void Builder::compile_states() {
@@ -30,10 +43,14 @@ void Builder::compile_states() {
   const auto timers =
       table.share_out([&](StateId id) { return static_cast<std::uint32_t>(table.state(id).timers.size()); });
   const auto claims = table.share_out([&](StateId id) { return has_claim(id) ? 1U : 0U; });
+  TakenColors taken_colors;
   for (std::size_t number = 0; number < table.states().size(); ++number) {
     const auto id = static_cast<StateId>(number);
     const fsm::StateRow& row = table.state(id);
     StateCode code = compile_state(id);
+    const std::optional<std::uint32_t> color = inherited_color(scenario_.machines[row.machine], row.key);
+    code.color =
+        color ? *color : default_color(id - row.machine + kPalette.size() - 1, row.initial == kNoState, taken_colors);
     code.first_timer = timers[id].first;
     if (row.parent != kNoState) code.enclosing_claim = program_.states[row.parent].enclosing_claim;
     if (has_claim(id)) code.enclosing_claim = claims[id].first;
@@ -68,8 +85,6 @@ StateCode Builder::compile_state(StateId id) {
                  .exit = lang::compile_block(acting, state.behaviour.exit),
                  .think = lang::compile_block(acting, state.behaviour.think),
                  .think_function = state.behaviour.think_function,
-                 .color = inherited_color(definition, row.key)
-                              .value_or(kPalette[(id - row.machine + kPalette.size() - 1) % kPalette.size()]),
                  .where = state.where};
   if (state.behaviour.resume && row.initial != kNoState) code.history = machine.histories++;
   if (!state.behaviour.claim.empty()) code.claim = lang::compile_expression(acting, state.behaviour.claim, Type::Npc);

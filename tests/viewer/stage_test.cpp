@@ -64,5 +64,19 @@ TEST(Stage, RedrawsAnUnchangedMapWhoseTerrainsMeanSomethingElse) {
   EXPECT_TRUE(staging.stage.terrain().is_wall(3, 0));
 }
 
+TEST(Cast, AShapeIsNotDealtAgainToALikeColour) {
+  const auto thirteenth_shape = [](Color color) {
+    proto::Scene scene;
+    scene.add_states()->set_color(0x58c27d);
+    for (int state = 1; state < kShapeCount; ++state) scene.add_states()->set_color(0xff0000);
+    scene.add_states()->set_color(color);
+    Cast cast;
+    cast.learn(scene);
+    return cast.looks().back().shape;
+  };
+  EXPECT_EQ(thirteenth_shape(0xffffff), 0);
+  EXPECT_EQ(thirteenth_shape(0x2f7a4a), 1);
+}
+
 }  // namespace
 }  // namespace npcsim::viewer

@@ -1,6 +1,8 @@
 // Ordering the states, and giving out shapes and colours.
 #include "ui/cast.hpp"
 
+#include <array>
+
 namespace npcsim::viewer {
 namespace {
 
@@ -10,6 +12,42 @@ Color visible(Color color) {
   const unsigned brightest = std::max({color >> 16 & 0xff, color >> 8 & 0xff, color & 0xff});
   return brightest < kDarkest ? blend(color, palette::kWhite, kDarkest - brightest) : color & palette::kWhite;
 }
+
+// Deals the shapes in turn, but passes over one that a state of a like colour has already.
+class ShapeDealer {
+ public:
+  int deal(Color color) {
+    int best = next_;
+    for (int step = 1; step < kShapeCount; ++step) {
+      const int shape = (next_ + step) % kShapeCount;
+      if (contrast(shape, color) > contrast(best, color)) best = shape;
+    }
+    if (dealt_[best].size() < kMostRemembered) dealt_[best].push_back(color);
+    next_ = (best + 1) % kShapeCount;
+    return best;
+  }
+
+ private:
+  static constexpr std::size_t kMostRemembered = 16;
+  static constexpr int kPlainContrast = 128 * 128;
+
+  // The squared distance to the nearest colour that has the shape, up to where any two are told apart.
+  int contrast(int shape, Color color) const {
+    int least = kPlainContrast;
+    for (const Color other : dealt_[shape]) {
+      int sum = 0;
+      for (const int shift : {16, 8, 0}) {
+        const int difference = static_cast<int>(color >> shift & 0xff) - static_cast<int>(other >> shift & 0xff);
+        sum += difference * difference;
+      }
+      least = std::min(least, sum);
+    }
+    return least;
+  }
+
+  std::array<std::vector<Color>, kShapeCount> dealt_;
+  int next_ = 0;
+};
 
 std::vector<Cast::Row> rows_of(const proto::Scene& scene) {
   std::vector<std::vector<std::uint32_t>> children(scene.states_size());
@@ -50,11 +88,12 @@ void Cast::learn(const proto::Scene& scene) {
   rows_ = rows_of(scene);
   shares_ = shares_of(scene);
   looks_.assign(scene.states_size(), {});
-  int innermost = 0;
+  ShapeDealer shapes;
   for (const Row& row : rows_) {
     const proto::State& state = scene.states(row.state);
-    looks_[row.state] = {.color = visible(state.color()),
-                         .shape = state.has_initial() ? 0 : innermost++ % kShapeCount,
+    const Color color = visible(state.color());
+    looks_[row.state] = {.color = color,
+                         .shape = state.has_initial() ? 0 : shapes.deal(color),
                          .hidden = hidden_.contains(state.name())};
   }
   ++version_;
