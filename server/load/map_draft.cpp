@@ -87,6 +87,7 @@ program::Map MapDraft::finish() {
     ids.push_back(
         static_cast<program::PlaceId>(place.name.empty() ? named + map_.unnamed_places.size() : map_.places.size()));
     if (!place.points.empty()) map_.lines.emplace(ids.back(), std::move(place.points));
+    if (place.closed) map_.polygons.insert(ids.back());
     if (place.name.empty()) {
       map_.unnamed_places.push_back(place.cells);
     } else {

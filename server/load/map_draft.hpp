@@ -19,6 +19,7 @@ struct DraftPlace {
   std::string name;  // may be empty
   CellBox cells;
   std::vector<Point> points;
+  bool closed = false;
 };
 
 class MapDraft {

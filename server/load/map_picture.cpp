@@ -170,6 +170,7 @@ class MapPicture {
     for (const auto& [place, points] : map_.lines) {
       std::vector<Pixel> pixels(points.size());
       std::ranges::transform(points, pixels.begin(), [&](Point point) { return pixel_of(point); });
+      if (map_.polygons.contains(place)) canvas_.line(pixels.back(), pixels.front(), kLineColour);
       draw_line(pixels);
     }
   }

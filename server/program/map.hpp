@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -67,6 +68,7 @@ struct Map {
   std::vector<nav::TerrainId> cells;    // in reading order; empty if all are ground or wall, as `walls` says
   std::vector<CellBox> unnamed_places;  // which only objects refer to
   std::map<PlaceId, std::vector<Point>> lines;
+  std::set<PlaceId> polygons;      // the lines that are drawn closed
   std::vector<MapObject> objects;  // in the file's order
 
   // For a cell on the map.

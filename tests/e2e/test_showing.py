@@ -3,9 +3,10 @@ import math
 from pathlib import Path
 
 import pytest
+from PIL import Image
 
 from clients import Refused, connect, hash_of, wire
-from harness import npcsim, npcsim_json
+from harness import npcsim, npcsim_json, write
 from watchpost import BED_ID, CRATE_ID, GHOST_ID, GUARD_ID, watchpost
 
 
@@ -105,3 +106,43 @@ def test_a_failures_recording_halts_on_its_expectation_however_its_end_is_reache
             assert not client.status.HasField("halt")
             come_back()
             assert (client.tick, client.status.halt.text) == (40, halt.text)
+
+
+def beats():
+    write("beats.tmx", """<map orientation="orthogonal" width="5" height="5" tilewidth="16" tileheight="16">
+        <layer name="walls" width="5" height="5"><data encoding="csv">0""" + ",0" * 24 + """</data></layer>
+        <objectgroup name="people">
+        <object type="guard" x="8" y="8"><polygon points="0,0 64,0 64,64"/></object>
+        <object type="guard" x="8" y="8"><polyline points="0,0 0,64 64,64"/></object></objectgroup></map>""")
+    return write("beats.toml", """rules = 2
+        map.file = "beats.tmx"
+        spawn = [{ machine = "guard", objects = "guard" }]
+        machine.guard.vars.area = 'area()' """)
+
+
+def test_a_maps_picture_closes_a_polygon():
+    npcsim("map", beats(), "--picture", "beats.png")
+    with Image.open("beats.png") as picture:
+        assert picture.convert("RGB").getpixel((32 + 120, 32 + 120)) == (0xd8, 0x1b, 0x60)
+
+
+def test_places_tell_a_polygon_a_class_and_a_mark_that_npcs_spawn_on(serve):
+    def places(scenario):
+        with connect(serve(scenario, "--paused")) as client:
+            return [*client.picture.scene.places, *client.picture.scene.unnamed_places]
+
+    assert [(place.closed, place.kind) for place in places(beats())] == [(True, "guard"), (False, "guard")]
+    write("marks.toml", """rules = 2
+        map = { rows = "b.bE", legend = { b = { object = "bed" }, E = { object = "exit" } } }
+        spawn = [{ machine = "bed", objects = "bed" }, { machine = "bed", at = "exit" }]
+        [machine.bed]""")
+    marks = [(place.name, place.spawn_mark) for place in places("marks.toml")]
+    assert marks == [("bed", True), ("bed", True), ("exit", False)]
+
+
+def test_innermost_states_without_a_colour_get_one_each(serve):
+    machines = "".join(f"[machine.thing{number}]\n" for number in range(9))
+    write("things.toml", f"rules = 2\nmap.size = [2, 2]\n{machines}[machine.lamp.lit.low]\n[machine.lamp.dark]")
+    with connect(serve("things.toml", "--paused")) as client:
+        colors = [state.color for state in client.picture.scene.states if not state.HasField("initial")]
+    assert len(colors) == len(set(colors)) == 11

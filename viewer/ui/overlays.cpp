@@ -6,15 +6,12 @@
 #include <set>
 
 #include "draw/markers.hpp"
+#include "ui/places.hpp"
 #include "ui/widgets.hpp"
 #include "ui/words.hpp"
 
 namespace npcsim::viewer {
 namespace {
-
-Box box_of(const proto::Area& area) {
-  return {area.x(), area.y(), area.x() + static_cast<int>(area.width()), area.y() + static_cast<int>(area.height())};
-}
 
 // Text on a dark plate, centred above `foot`, unless it would cover one of the `plates` drawn before.
 void draw_tag(Vec foot, std::string_view text, Color color, unsigned alpha, std::vector<Box>& plates) {
@@ -36,30 +33,6 @@ void draw_selected_route(const Camera& camera, Vec from, const proto::Inspection
     list.AddCircleFilled(im(to), px(leg + 1 == npc.route_size() ? 4 : 2), ink(palette::kWhite, 210));
     from = to;
   }
-}
-
-void draw_area(const Camera& camera, const Box& box, std::string_view name) {
-  const Box outline = box.cut_to(camera.viewport().grown(16));
-  ImGui::GetWindowDrawList()->AddRect(im(outline.corner()), im(outline.corner() + outline.size()),
-                                      ink(palette::kAccent, 70));
-  const Vec size = text_size(name, Face::Tiny);
-  const bool fits = size.x + px(8) < box.width() && size.y < box.height();
-  const Vec corner = fits ? box.corner() + Vec{px(4), px(2)} : Vec{box.center().x - size.x / 2, box.bottom + px(2)};
-  draw_text(corner, name, ink(palette::kDim), Face::Tiny);
-}
-
-// Its first point has a ring, and its name stands above the middle of its first leg.
-void draw_line(const Camera& camera, const proto::Place& line) {
-  constexpr int kMostPoints = 500;
-  ImDrawList& list = *ImGui::GetWindowDrawList();
-  const auto pixel = [&](int point) { return camera.to_screen(Vec{line.points(point).x(), line.points(point).y()}); };
-  for (int point = 0; point < std::min(line.points_size(), kMostPoints); ++point) {
-    if (point > 0) list.AddLine(im(pixel(point - 1)), im(pixel(point)), ink(palette::kLine, 130), px(1));
-    list.AddCircleFilled(im(pixel(point)), px(2), ink(palette::kLine));
-  }
-  list.AddCircle(im(pixel(0)), px(5), ink(palette::kLine), 0, px(1));
-  const Vec middle = (pixel(0) + pixel(std::min(1, line.points_size() - 1))) * 0.5;
-  draw_text(middle + Vec{px(4), -px(3) - font_size(Face::Tiny)}, line.name(), ink(palette::kLine), Face::Tiny);
 }
 
 // Each NPC's latest, below it.
@@ -120,20 +93,6 @@ void draw_routes(Canvas& canvas, const Workspace& workspace) {
     }
     canvas.fill(cell_box(floor_int(from.x), floor_int(from.y)).grown(round_int(px(1))), look.color, 200);
   }
-}
-
-void draw_places(const Workspace& workspace) {
-  constexpr int kMostShown = 100;
-  const Camera& camera = workspace.camera;
-  int shown = 0;
-  const auto draw = [&](const proto::Place& place) {
-    const Box box = camera.to_screen(box_of(place.area()));
-    if (std::max(box.width(), box.height()) < px(10) || box.cut_to(camera.viewport()).empty()) return;
-    if (++shown > kMostShown) return;
-    place.points().empty() ? draw_area(camera, box, place.name()) : draw_line(camera, place);
-  };
-  for (const proto::Place& place : workspace.scene().places()) draw(place);
-  for (const proto::Place& place : workspace.scene().unnamed_places()) draw(place);
 }
 
 // Each NPC shows its latest transition as a spreading ring. Among a few, it also shows the cause and its sender.

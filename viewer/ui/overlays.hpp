@@ -12,7 +12,6 @@ void draw_sight(Canvas& canvas, const Workspace& workspace);
 void draw_sight_cone(Canvas& canvas, const Workspace& workspace);
 void draw_routes(Canvas& canvas, const Workspace& workspace);
 
-void draw_places(const Workspace& workspace);
 // `radius` is that of the markers.
 void draw_recent_transitions(const Workspace& workspace, double radius);
 void draw_selection(const Workspace& workspace, double radius);

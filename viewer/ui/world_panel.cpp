@@ -6,6 +6,7 @@
 #include "ui/badges.hpp"
 #include "ui/links.hpp"
 #include "ui/overlays.hpp"
+#include "ui/places.hpp"
 #include "ui/terrain_looks.hpp"
 #include "ui/widgets.hpp"
 
@@ -100,7 +101,7 @@ void WorldPanel::show(Workspace& workspace) {
   move_camera(workspace, pointer);
   radius_ = marker_radius(workspace.camera, workspace.stage.crowd().members().size(), ui_scale());
   ImGui::PushClipRect(im(viewport.corner()), im(viewport.corner() + viewport.size()), false);
-  draw_places(workspace);
+  draw_places(workspace.scene(), workspace.camera);
   draw_shown_labels(workspace, radius_);
   draw_recent_transitions(workspace, radius_);
   draw_selection(workspace, radius_);

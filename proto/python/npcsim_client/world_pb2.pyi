@@ -250,14 +250,20 @@ class NpcChanges(_message.Message):
     def __init__(self, removed_skips: _Optional[_Iterable[int]] = ..., moves: _Optional[_Iterable[int]] = ..., changed_skips: _Optional[_Iterable[int]] = ..., changed_states: _Optional[_Iterable[int]] = ..., added_ids: _Optional[_Iterable[int]] = ..., added_x: _Optional[_Iterable[int]] = ..., added_y: _Optional[_Iterable[int]] = ..., added_states: _Optional[_Iterable[int]] = ..., turns: _Optional[bytes] = ..., shaped_skips: _Optional[_Iterable[int]] = ..., shaped_radii: _Optional[_Iterable[int]] = ..., shaped_facings: _Optional[bytes] = ...) -> None: ...
 
 class Place(_message.Message):
-    __slots__ = ["area", "name", "points"]
+    __slots__ = ["area", "closed", "kind", "name", "points", "spawn_mark"]
     AREA_FIELD_NUMBER: _ClassVar[int]
+    CLOSED_FIELD_NUMBER: _ClassVar[int]
+    KIND_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
     POINTS_FIELD_NUMBER: _ClassVar[int]
+    SPAWN_MARK_FIELD_NUMBER: _ClassVar[int]
     area: Area
+    closed: bool
+    kind: str
     name: str
     points: _containers.RepeatedCompositeFieldContainer[_commands_pb2.Point]
-    def __init__(self, name: _Optional[str] = ..., area: _Optional[_Union[Area, _Mapping]] = ..., points: _Optional[_Iterable[_Union[_commands_pb2.Point, _Mapping]]] = ...) -> None: ...
+    spawn_mark: bool
+    def __init__(self, name: _Optional[str] = ..., area: _Optional[_Union[Area, _Mapping]] = ..., points: _Optional[_Iterable[_Union[_commands_pb2.Point, _Mapping]]] = ..., closed: bool = ..., kind: _Optional[str] = ..., spawn_mark: bool = ...) -> None: ...
 
 class Route(_message.Message):
     __slots__ = ["npc", "points"]

@@ -45,6 +45,7 @@ void add_objects(const Document& document, const Frame& frame, bool as_rules1, M
     if (!cells) continue;
     DraftPlace place{is_rules1_place || !rules1_names.contains(object.name) ? std::string(object.name) : "", *cells};
     if (object.has_points) {
+      place.closed = shape.form == Shape::Form::Polygon;
       place.points.reserve(shape.points.size());
       for (const Vector point : shape.points) place.points.push_back(nearest_point_within(point, size));
     }

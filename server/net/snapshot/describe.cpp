@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "core/utf8.hpp"
 #include "net/limits.hpp"
@@ -55,9 +56,12 @@ void add_transitions(const program::Program& program, proto::Scene& scene) {
   }
 }
 
-void describe_place(const program::Map& map, program::PlaceId id, std::string_view name, proto::Place& place) {
+void describe_place(const program::Map& map, program::PlaceId id, std::string_view name, std::string_view kind,
+                    proto::Place& place) {
   const CellBox box = map.cells_of(id);
   place.set_name(as_utf8(name));
+  place.set_kind(as_utf8(kind));
+  place.set_closed(map.polygons.contains(id));
   describe(clipped(box.first.x, box.first.y, std::int64_t{box.last.x} - box.first.x + 1,
                    std::int64_t{box.last.y} - box.first.y + 1, map.walls.width(), map.walls.height()),
            *place.mutable_area());
@@ -67,12 +71,23 @@ void describe_place(const program::Map& map, program::PlaceId id, std::string_vi
 // Of those without a name, only the ones that some NPC was given.
 void add_places(const program::Program& program, proto::Scene& scene) {
   const program::Map& map = *program.scenario.map;
+  std::vector<std::string_view> kinds(map.places.size() + map.unnamed_places.size());
+  for (const program::MapObject& object : map.objects) {
+    if (object.area) kinds[*object.area] = object.kind;
+  }
+  std::set<std::string_view> spawned_on;
+  for (const program::Spawn& spawn : program.scenario.spawns) spawned_on.insert(spawn.objects.text);
   program::PlaceId id = 0;
-  for (; id < map.places.size(); ++id) describe_place(map, id, map.places[id].name, *scene.add_places());
-  for (; id < map.places.size() + map.unnamed_places.size(); ++id) {
+  for (; id < map.places.size(); ++id) {
+    const auto& [name, cells] = map.places[id];
+    proto::Place& place = *scene.add_places();
+    describe_place(map, id, name, kinds[id], place);
+    place.set_spawn_mark(cells.first == cells.last && spawned_on.contains(name));
+  }
+  for (; id < kinds.size(); ++id) {
     const std::string name = fmt::format("area #{}", id);
     if (program.symbols.areas.contains(Value::named(name).bits))
-      describe_place(map, id, name, *scene.add_unnamed_places());
+      describe_place(map, id, name, kinds[id], *scene.add_unnamed_places());
   }
 }
 
