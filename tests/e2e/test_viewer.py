@@ -94,6 +94,24 @@ def test_overlays_and_the_chart(serve):
     assert plain.getpixel((CHART[0] + 50, CHART[1] - 10)) != plain.getpixel((CHART[2] - 10, CHART[1] - 10))
 
 
+def test_a_few_rings_and_labels_are_drawn_in_a_crowd_and_a_bar_has_its_states_colour(serve):
+    def beside_the_keep(ants_show):
+        scenario = write("keep.toml", f"""
+            rules = 2
+            map.size = [40, 20]
+            places.west = {{ from = [0, 0], to = [9, 19] }}
+            machine.keep.color = "{SHUT}"
+            machine.keep.show = {{ bar = "1", ring = "4", label = "888" }}
+            machine.ant.show = {{ {ants_show} }}
+            spawn = [{{ machine = "keep", at = [30, 10] }}, {{ machine = "ant", count = 500, at = "west" }}]""")
+        picture = screenshot(serve(scenario, "--paused"), "--no-panels", "--zoom", 20)
+        ring, label = (picture.crop(box).getextrema()[0][1] for box in [(1006, 478, 1014, 486), (915, 492, 945, 515)])
+        return {"ring": ring > 70, "label": label > 150, "bar": count(picture, "#ff5757", (910, 460, 950, 478)) > 20}
+
+    assert beside_the_keep('bar = "1"') == {"ring": True, "label": True, "bar": True}
+    assert beside_the_keep('ring = "1", label = "1"') == {"ring": False, "label": False, "bar": True}
+
+
 def test_scale_draws_everything_with_more_pixels(serve):
     server = serve(yard(), "--paused")
     usual, dense = screenshot(server), screenshot(server, "--scale", 2)
@@ -200,6 +218,18 @@ def test_a_broken_server_gets_an_error_and_no_picture(name):
     server = MockServer(BROKEN[name], polite=False)
     assert "no picture from" in viewer(server.address, "--screenshot", "seen.png", "--wait", 0.3, status=2).stderr
     assert not Path("seen.png").exists()
+
+
+def test_only_a_polygon_has_its_closing_edge():
+    def is_pink(closed):
+        """The middles of the first leg and of the closing edge."""
+        points = [{"x": x, "y": y} for x, y in [(1, 2), (4, 6), (7, 2)]]
+        line = world.Place(area={"width": 8, "height": 8}, points=points, closed=closed)
+        picture = screenshot(MockServer(greeting(places=[line]) + snapshot(), polite=True), "--no-panels",
+                             "--zoom", 50, "--center", "4,4")
+        return [picture.crop((x - 2, y - 2, x + 2, y + 2)).getextrema()[0][1] > 70 for x, y in [(645, 472), (720, 372)]]
+
+    assert is_pink(closed=True) == [True, True] and is_pink(closed=False) == [True, False]
 
 
 def odd_values():

@@ -1,4 +1,4 @@
-// In a crowd, rings and labels would bury the map, so there only the selected NPC has them.
+// Too many rings or labels would bury the map, so then only the selected NPC has one.
 #include "ui/badges.hpp"
 
 #include "draw/figures.hpp"
@@ -8,17 +8,22 @@
 namespace npcsim::viewer {
 namespace {
 
-constexpr std::size_t kMostRingedNpcs = 100;
-constexpr std::size_t kMostLabelledNpcs = 400;
+constexpr int kMostShownRings = 100;
+constexpr int kMostLabels = 400;
 constexpr int kMostRegionsDrawn = 4;
 
-// Calls `draw(shown, member, pixel)` for each NPC that is not hidden, or in a crowd of more than `most` for one.
-template <class Draw>
-void for_each_shown(const Workspace& workspace, std::size_t most, const Draw& draw) {
-  const Crowd& crowd = workspace.stage.crowd();
+template <class Has>
+bool more_than(std::ptrdiff_t most, const Workspace& workspace, const Has& has) {
   const auto& all = workspace.session.snapshot().shown();
-  for (const proto::Shown& shown : all) {
-    if (crowd.members().size() > most && shown.npc() != workspace.selected) continue;
+  return std::count_if(all.begin(), all.end(), has) > most;
+}
+
+// Calls `draw(shown, member, pixel)` for each NPC that is not hidden.
+template <class Draw>
+void for_each_shown(const Workspace& workspace, bool only_selected, const Draw& draw) {
+  const Crowd& crowd = workspace.stage.crowd();
+  for (const proto::Shown& shown : workspace.session.snapshot().shown()) {
+    if (only_selected && shown.npc() != workspace.selected) continue;
     const Crowd::Member* member = crowd.find(shown.npc());
     if (member == nullptr || workspace.look(member->state).hidden) continue;
     draw(shown, *member, workspace.camera.to_screen(crowd.place(*member)));
@@ -31,33 +36,36 @@ double room_for_selection(const Workspace& workspace, const Crowd::Member& membe
   return drawn_radius(member, workspace.camera, radius * 1.4) - drawn_radius(member, workspace.camera, radius) + px(4);
 }
 
-void draw_bar(Canvas& canvas, Vec pixel, double radius, double share) {
+// In the state's colour, since a full bar may be good or bad: health, or hunger.
+void draw_bar(Canvas& canvas, Vec pixel, double radius, double share, Color color) {
   share = share > 0 ? std::min(share, 1.0) : 0;
-  const Vec size = {std::round(std::clamp<double>(2.2 * radius, px(8), px(48))), px(radius < px(7) ? 2 : 3)};
+  const Vec size = {std::round(std::clamp<double>(2.6 * radius, px(8), px(48))), px(radius < px(5) ? 2 : 3)};
   const Box whole = box_at(pixel - Vec{size.x / 2, radius + px(3) + size.y}, size);
   const int filled = share > 0 ? std::max(1, floor_int(share * whole.width())) : 0;
   canvas.fill(whole.grown(1), palette::kVoid, 200);
   canvas.fill(whole, palette::kWall);
-  canvas.fill({whole.left, whole.top, whole.left + filled, whole.bottom}, share < 0.25  ? palette::kBad
-                                                                          : share < 0.5 ? palette::kLit
-                                                                                        : palette::kGood);
+  canvas.fill({whole.left, whole.top, whole.left + filled, whole.bottom}, blend(color, palette::kWhite, 64));
 }
 
 }  // namespace
 
 void draw_shown_rings(Canvas& canvas, const Workspace& workspace) {
-  for_each_shown(workspace, kMostRingedNpcs, [&](const proto::Shown& shown, const Crowd::Member& member, Vec pixel) {
+  const bool too_many =
+      more_than(kMostShownRings, workspace, [](const proto::Shown& shown) { return shown.ring() > 0; });
+  for_each_shown(workspace, too_many, [&](const proto::Shown& shown, const Crowd::Member& member, Vec pixel) {
     draw_ring(canvas, pixel, shown.ring() * workspace.camera.zoom(), workspace.look(member.state).color,
               shown.npc() == workspace.selected ? 230 : 90);
   });
 }
 
 void draw_bars_and_regions(Canvas& canvas, const Workspace& workspace, Markers& markers, double radius) {
-  for_each_shown(workspace, SIZE_MAX, [&](const proto::Shown& shown, const Crowd::Member& member, Vec pixel) {
+  for_each_shown(workspace, false, [&](const proto::Shown& shown, const Crowd::Member& member, Vec pixel) {
     const double size = drawn_radius(member, workspace.camera, radius);
     if (size < px(3) && shown.npc() != workspace.selected) return;
-    if (shown.has_bar())
-      draw_bar(canvas, pixel - Vec{0, room_for_selection(workspace, member, radius)}, size, shown.bar());
+    if (shown.has_bar()) {
+      draw_bar(canvas, pixel - Vec{0, room_for_selection(workspace, member, radius)}, size, shown.bar(),
+               workspace.look(member.state).color);
+    }
     const double small = std::round(std::clamp<double>(size * 0.4, px(2), px(6)) * 2) / 2;
     for (int region = 0; region < std::min(shown.other_states_size(), kMostRegionsDrawn); ++region) {
       const Look& look = workspace.look(shown.other_states(region));
@@ -69,7 +77,9 @@ void draw_bars_and_regions(Canvas& canvas, const Workspace& workspace, Markers& 
 
 void draw_shown_labels(const Workspace& workspace, double radius) {
   std::vector<Box> plates;
-  for_each_shown(workspace, kMostLabelledNpcs, [&](const proto::Shown& shown, const Crowd::Member& member, Vec pixel) {
+  const bool too_many =
+      more_than(kMostLabels, workspace, [](const proto::Shown& shown) { return !shown.label().empty(); });
+  for_each_shown(workspace, too_many, [&](const proto::Shown& shown, const Crowd::Member& member, Vec pixel) {
     if (shown.label().empty() || !workspace.camera.viewport().contains(pixel)) return;
     if (shown.npc() == workspace.selected) plates.clear();
     const std::string text = abridged(shown.label(), 24);
