@@ -4,11 +4,11 @@ import tempfile
 import time
 from contextlib import closing
 
-from PIL import Image
+from PIL import Image, ImageChops
 
 from clients import connect, wire
 from harness import SOURCE, VIEWER, Server, npcsim, write
-from windows import Display, Window
+from windows import Display, Window, mask
 
 IMAGES = SOURCE / "docs" / "images"
 LEAD_TICKS = 60
@@ -84,6 +84,62 @@ def crowd_at_a_gate(folder):
     Image.open(path).save(path, optimize=True)
 
 
+def film_of_a_chase():
+    """Frames of `stealth`, 100 ms apart: a guard patrols, notices a thief, loses it, and runs it down."""
+    guard, first_tick, frames = 2, 100, 96
+    options = ["--select", guard, "--size", "1300x1040", "--scale", 0.75, "--zoom", 18]
+    left, top = (1440 - 975) // 2, (900 - 780) // 2  # it opens in the middle of the display
+    without_bars = (left, top + 34, left + 975, top + 710)  # the top one has a port that differs from run to run
+    with closing(Server("stealth", "--paused")) as server, closing(Display()) as display:
+        server.wait_until_listening()
+        with connect(server) as client:
+            client.step(first_tick)
+            with closing(Window(display, server.address, *options)) as window:
+                window.wait_until_open()
+                window.await_title(f"NPC {guard}")
+                slow_drag(window, (left + 650, top + 510), (left + 650, top + 450))  # room for the whole diagram
+                slow_drag(window, (left + 500, top + 200), (left + 410, top + 120))  # to where the chase will be
+                for _ in range(frames):
+                    client.step(2)
+                    window.await_title(f"paused at tick {client.tick} ")
+                    time.sleep(0.4)  # for the NPCs to glide there
+                    yield window.picture().crop(without_bars)
+
+
+def slow_drag(window, start, end):
+    """With frames between its steps. The pointer ends outside the window."""
+    pause = ("sleep", 0.3)
+    window.xdotool("mousemove", *start, *pause, "mousedown", 1, *pause, "mousemove", *end, *pause, "mouseup", 1, *pause,
+                   "mousemove", 0, 0)
+
+
+def palette_of(film, size):
+    """Half are the commonest colours, so that flat areas are true. The rest cover small, bright things."""
+    samples = film[::10]
+    sheet = Image.new("RGB", (film[0].width, film[0].height * len(samples)))
+    for number, frame in enumerate(samples):
+        sheet.paste(frame, (0, number * frame.height))
+    commonest = sorted(sheet.getcolors(sheet.width * sheet.height), reverse=True)[:size // 2]
+    rest = size - len(commonest)
+    spread = sheet.quantize(rest, Image.Quantize.MAXCOVERAGE).getpalette()[:3 * rest]
+    palette = Image.new("P", (1, 1))
+    palette.putpalette([level for _, color in commonest for level in color] + spread)
+    return palette
+
+
+def save_gif(film, path, frame_ms):
+    """What has not changed since the frame before is transparent, and so takes next to no room."""
+    clear = 255
+    palette = palette_of(film, clear)
+    frames = [frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in film]
+    changes = [frame.copy() for frame in frames[1:]]
+    for before, change in zip(frames, changes):
+        difference = ImageChops.difference(before.convert("RGB"), change.convert("RGB"))
+        change.paste(clear, mask=mask(difference, "#000000"))
+    frames[0].save(path, save_all=True, append_images=changes, duration=frame_ms, loop=0, transparency=clear,
+                   disposal=1, optimize=False)
+
+
 def wide_caves(folder):
     """The monsters' caves without their outer wall, mirrored out to 4,096 cells a side."""
     rows = [row[3:-3] for row in npcsim("map", SOURCE / "scenarios/monster/caves.txt").stdout.split()[3:-3]]
@@ -103,6 +159,7 @@ def million_at_tag(caves):
 
 if __name__ == "__main__":
     monster_at_a_breakpoint()
+    save_gif(list(film_of_a_chase()), IMAGES / "stealth.gif", frame_ms=100)
     with tempfile.TemporaryDirectory() as scratch:
         crowd_at_a_gate(scratch)
         million_at_tag(wide_caves(scratch))
