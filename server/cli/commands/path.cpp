@@ -60,12 +60,10 @@ class RouteSolver {
 
   std::vector<RouteAnswer> solve(std::span<const load::RouteQuery> queries) {
     std::vector<RouteAnswer> answers(queries.size());
-    pool_.run((queries.size() + kQueriesPerJob - 1) / kQueriesPerJob, [&](std::size_t job, unsigned worker) {
+    pool_.run_shares(queries.size(), kQueriesPerJob, [&](WorkerPool::Share share) {
       const auto start = std::chrono::steady_clock::now();
-      for (std::size_t i = job * kQueriesPerJob; i < std::min((job + 1) * kQueriesPerJob, queries.size()); ++i) {
-        answer(queries[i], scratches_[worker], answers[i]);
-      }
-      seconds_[worker] += seconds_since(start);
+      for (std::size_t i = share.begin; i < share.end; ++i) answer(queries[i], scratches_[share.worker], answers[i]);
+      seconds_[share.worker] += seconds_since(start);
     });
     return answers;
   }

@@ -13,7 +13,7 @@
 
 namespace npcsim::sim {
 
-inline constexpr std::int32_t kCell = 1 << kFractionBits;
+inline constexpr std::int32_t kCell = kOne;
 inline constexpr int kUnitBits = 12;
 inline constexpr std::int32_t kUnit = 1 << kUnitBits;
 

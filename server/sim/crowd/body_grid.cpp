@@ -28,27 +28,21 @@ void BodyGrid::rebuild(std::span<const Shown> bodies, std::span<const std::int32
                        WorkerPool& pool) {
   constexpr std::size_t kShare = 8192;
   constexpr std::size_t kSlack = 16;
-  const std::size_t shares = (bodies.size() + kShare - 1) / kShare;
-  const auto in_shares = [&](auto work) {
-    pool.run(shares, [&](std::size_t share, unsigned /*worker*/) {
-      work(share, share * kShare, std::min(bodies.size(), (share + 1) * kShare));
-    });
-  };
   const auto join = [](Census& all, const Census& more) {
     all = {all.count + more.count, std::max(all.widest, more.widest), std::max(all.longest_step, more.longest_step)};
   };
 
   entries_.resize(bodies.size());
-  std::vector<std::array<Census, kClasses>> counted(shares);
-  in_shares([&](std::size_t share, std::size_t begin, std::size_t end) {
+  std::vector<std::array<Census, kClasses>> counted(WorkerPool::count_shares(bodies.size(), kShare));
+  pool.run_shares(bodies.size(), kShare, [&](WorkerPool::Share share) {
     std::array<Census, kClasses> classes;
-    for (std::size_t at = begin; at < end; ++at) {
+    for (std::size_t at = share.begin; at < share.end; ++at) {
       const Shown& shown = bodies[at];
       const Entry entry{static_cast<float>(shown.x), static_cast<float>(shown.y), shown.radius(), longest_steps[at]};
       entries_[at] = entry;
       if (entry.radius > 0) join(classes[class_of(entry.radius)], {1, entry.radius, entry.step});
     }
-    counted[share] = classes;
+    counted[share.number] = classes;
   });
 
   layers.clear();
@@ -65,8 +59,8 @@ void BodyGrid::rebuild(std::span<const Shown> bodies, std::span<const std::int32
   }
 
   buckets_.resize(bodies.size());
-  in_shares([&](std::size_t /*share*/, std::size_t begin, std::size_t end) {
-    for (std::size_t at = begin; at < end; ++at) {
+  pool.run_shares(bodies.size(), kShare, [&](WorkerPool::Share share) {
+    for (std::size_t at = share.begin; at < share.end; ++at) {
       const Entry& entry = entries_[at];
       const Layer& layer = by_class[class_of(entry.radius)];
       const std::int32_t bucket = (layer.row_of(entry.y) & layer.row_mask) << layer.column_bits |
@@ -84,8 +78,8 @@ void BodyGrid::rebuild(std::span<const Shown> bodies, std::span<const std::int32
   size = starts[bucket_count];
 
   for (std::vector<float>* column : {&x, &y, &radius, &step}) column->resize(bodies.size() + kSlack);
-  in_shares([&](std::size_t /*share*/, std::size_t begin, std::size_t end) {
-    for (std::size_t at = begin; at < end; ++at) {
+  pool.run_shares(bodies.size(), kShare, [&](WorkerPool::Share share) {
+    for (std::size_t at = share.begin; at < share.end; ++at) {
       const Entry& entry = entries_[static_cast<std::size_t>(body[at])];
       x[at] = entry.x;
       y[at] = entry.y;

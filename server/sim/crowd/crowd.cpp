@@ -77,8 +77,8 @@ void Crowd::sort(NpcStore& npcs, WorkerPool& pool) {
   spare_bodies_.resize(places.size() + 1);
   next_.resize(places.size() + 1);
   is_enrolled_.resize(places.size() + 1);
-  pool.run((places.size() + kShare - 1) / kShare, [&](std::size_t share, unsigned /*worker*/) {
-    for (std::size_t at = share * kShare; at < std::min(places.size(), (share + 1) * kShare); ++at) {
+  pool.run_shares(places.size(), kShare, [&](WorkerPool::Share share) {
+    for (std::size_t at = share.begin; at < share.end; ++at) {
       const auto index = static_cast<std::int32_t>(at + 1);
       const std::int32_t old = std::exchange(grid_.body[places[at]], index);
       spare_bodies_[index] = bodies_[old];

@@ -119,9 +119,8 @@ void NpcStore::remove(std::span<const Slot> gaps) {
 void NpcStore::reorder(std::span<const Slot> order, WorkerPool& pool) {
   const auto in_parallel = [&](auto step) {
     constexpr std::size_t kShare = 32'768;
-    pool.run((order.size() + kShare - 1) / kShare, [&](std::size_t share, unsigned /*worker*/) {
-      const std::size_t end = std::min(order.size(), (share + 1) * kShare);
-      for (std::size_t at = share * kShare; at < end; ++at) step(at);
+    pool.run_shares(order.size(), kShare, [&](WorkerPool::Share share) {
+      for (std::size_t at = share.begin; at < share.end; ++at) step(at);
     });
   };
   // Columns of one type share a spare, since fresh memory is slow to touch.
