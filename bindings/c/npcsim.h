@@ -51,7 +51,7 @@ enum {
 
 /* Why this thread's last failed call failed, with the file and line if there are any. Lasts until its next failure. */
 NPCSIM_API const char* npcsim_last_error(void);
-/* The release, such as "1.0.0". Lasts for ever. */
+/* The release, such as "1.1.0". Lasts for ever. */
 NPCSIM_API const char* npcsim_version(void);
 
 /* ---- Values ---- */
@@ -330,6 +330,11 @@ NPCSIM_API npcsim_status npcsim_world_send(npcsim_world* world, npcsim_id npc, c
 /* `selector` is a machine, one of its states, or "any". */
 NPCSIM_API npcsim_status npcsim_world_send_all(npcsim_world* world, const char* selector, const char* event,
                                                double value);
+/* The same two, as if `sender` had sent the event: for what the player does to others. NPCSIM_NO_NPC is nobody. */
+NPCSIM_API npcsim_status npcsim_world_send_as(npcsim_world* world, npcsim_id sender, npcsim_id npc, const char* event,
+                                              double value);
+NPCSIM_API npcsim_status npcsim_world_send_all_as(npcsim_world* world, npcsim_id sender, const char* selector,
+                                                  const char* event, double value);
 /* A variable or field of the NPC, or with NPCSIM_NO_NPC one of [world]. */
 NPCSIM_API npcsim_status npcsim_world_set(npcsim_world* world, npcsim_id npc, const char* name,
                                           const npcsim_value* value);

@@ -82,12 +82,22 @@ npcsim_status npcsim_world_steer(npcsim_world* world, npcsim_id npc, const npcsi
 }
 
 npcsim_status npcsim_world_send(npcsim_world* world, npcsim_id npc, const char* event, double value) {
-  return with_world(world, [&](HeldWorld& held) { held.world.send(npc, text_of(event, "event"), value); });
+  return npcsim_world_send_as(world, NPCSIM_NO_NPC, npc, event, value);
 }
 
 npcsim_status npcsim_world_send_all(npcsim_world* world, const char* selector, const char* event, double value) {
+  return npcsim_world_send_all_as(world, NPCSIM_NO_NPC, selector, event, value);
+}
+
+npcsim_status npcsim_world_send_as(npcsim_world* world, npcsim_id sender, npcsim_id npc, const char* event,
+                                   double value) {
+  return with_world(world, [&](HeldWorld& held) { held.world.send_as(sender, npc, text_of(event, "event"), value); });
+}
+
+npcsim_status npcsim_world_send_all_as(npcsim_world* world, npcsim_id sender, const char* selector, const char* event,
+                                       double value) {
   return with_world(world, [&](HeldWorld& held) {
-    held.world.send_all(text_of(selector, "selector"), text_of(event, "event"), value);
+    held.world.send_all_as(sender, text_of(selector, "selector"), text_of(event, "event"), value);
   });
 }
 

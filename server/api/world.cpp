@@ -108,12 +108,18 @@ void World::set_wall(Vec2 place, bool wall) { parts().queue(sim::SetWall{cell_of
 
 void World::remove(NpcId npc) { parts().queue(sim::RemoveNpc{npc}); }
 
-void World::send(NpcId npc, std::string_view event, double value) {
-  parts().queue(sim::SendEvent{npc, std::string(event), api::to_number(value)});
-}
+void World::send(NpcId npc, std::string_view event, double value) { send_as(kNoNpc, npc, event, value); }
 
 void World::send_all(std::string_view selector, std::string_view event, double value) {
-  parts().queue(sim::SendEvent{std::string(selector), std::string(event), api::to_number(value)});
+  send_all_as(kNoNpc, selector, event, value);
+}
+
+void World::send_as(NpcId sender, NpcId npc, std::string_view event, double value) {
+  parts().queue(sim::SendEvent{npc, std::string(event), api::to_number(value), sender});
+}
+
+void World::send_all_as(NpcId sender, std::string_view selector, std::string_view event, double value) {
+  parts().queue(sim::SendEvent{std::string(selector), std::string(event), api::to_number(value), sender});
 }
 
 void World::set(NpcId npc, std::string_view variable, const Datum& value) {

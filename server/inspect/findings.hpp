@@ -29,6 +29,8 @@ Location without_inheritance(Location where);
 void warn_of_dead_ends(Findings& findings);
 // warn_calls.cpp: events, goals and claims that come to nothing.
 void warn_of_idle_calls(Findings& findings);
+// warn_stale.cpp: variables that are set for an event's receiver, who cannot see them yet.
+void warn_of_stale_reads(Findings& findings);
 // warn_names.cpp: names that are unused, unknown or hidden.
 void warn_of_names(Findings& findings);
 

@@ -42,16 +42,20 @@ std::string advice_on_function(std::string_view unknown) {
                            {"wait sleep delay", "code never waits, so give the state an 'after'"},
                            {"print log", "a Lua function can print, and the viewer shows every variable"},
                            {"atan atan2", "write angle(point(x, y))"},
+                           {"normalize normalise normalized unit", "write direction(angle(p))"},
                            {"ceil", "write -floor(-a)"},
                            {"all", "only Lua has lists; code has count, sum, least and broadcast"},
                            {"pow exp tan", "a Lua function can work that out"}});
 }
 
 std::string advice_on_arguments(std::string_view function) {
-  return look_up(function, {{"go_to flee sees", "a cell is written cell(x, y)"},
-                            {"distance", "it measures from this NPC, and a cell is written cell(x, y)"},
-                            {"random", "a whole number from 1 to 6 is floor(random(1, 7))"},
-                            {"broadcast", "a radius larger than the map reaches everyone"}});
+  return look_up(
+      function,
+      {{"go_to flee sees", "a cell is written cell(x, y)"},
+       {"distance",
+        "it measures from this NPC; between two places it is length(a - b), and a cell is written cell(x, y)"},
+       {"random", "a whole number from 1 to 6 is floor(random(1, 7))"},
+       {"broadcast", "a radius larger than the map reaches everyone"}});
 }
 
 }  // namespace npcsim::lang

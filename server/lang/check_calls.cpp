@@ -164,7 +164,7 @@ Node Checker::finish_call(const Syntax& syntax, Node call) {
     Node& goal = call.operands[0];
     if (goal.op == Op::PlaceOrNowhere || goal.op == Op::UnwrapPlace) goal.immediate = kIsGoal;
   }
-  if (call.op == Op::Entered && syntax.parts[0].form == Form::Where) {
+  if (call.op == Op::Entered && (syntax.parts[0].form == Form::Where || !call.filter.empty())) {
     fail(syntax.parts[0], "'entered' counts past entries, so it takes no 'where'");
   }
   return call;

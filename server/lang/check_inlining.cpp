@@ -48,7 +48,7 @@ Node ending_with(Node steps, Node last) {
 
 }  // namespace
 
-Node Checker::inline_call(const Syntax& call, const UserFunction& function) {
+void Checker::begin_call(const Syntax& call, const UserFunction& function) {
   if (!function.is_sound) throw AlreadyReported{};
   if (call.parts.size() != function.parameters.size()) {
     fail(call,
@@ -57,29 +57,53 @@ Node Checker::inline_call(const Syntax& call, const UserFunction& function) {
   }
   count_inlined(call, function.text->text.size() + 1);
   context_.usage.functions_called.insert(function.name);
+}
+
+// Its parameters are the last locals, and have their names only in here.
+void Checker::with_body(const Syntax& call, const UserFunction& function, FunctionRef<void(const Syntax&)> use) {
+  const std::size_t first = locals_.size() - call.parts.size();
+  for (std::size_t at = 0; at < call.parts.size(); ++at) locals_[first + at].name = function.parameters[at].name;
+  Syntax body = function.body;
+  shift_offsets(body, code_.add_inlined(function.name, function.text, call.offset));
+  const Scope outer = scope_;
+  scope_.first_own_local = first;
+  deepen(call, body.height + 1);
+  use(body);
+  scope_ = outer;
+  for (std::size_t at = 0; at < call.parts.size(); ++at) locals_[first + at].name = {};
+}
+
+Node Checker::inline_call(const Syntax& call, const UserFunction& function) {
+  if (function.body.form == Form::Where)
+    fail(call, fmt::format("'{0}' is a selector and no value, but nearest({0}) and count({0}) are", call.text));
+  begin_call(call, function);
   const std::size_t outer_locals = locals_.size();
   Node settings = make_node(Op::Sequence, Nothing, call);
   for (std::size_t at = 0; at < call.parts.size(); ++at) {
     bind_parameter(function.parameters[at], call.parts[at], outer_locals, settings);
   }
-  for (std::size_t at = 0; at < call.parts.size(); ++at) locals_[outer_locals + at].name = function.parameters[at].name;
-
-  Syntax body = function.body;
-  shift_offsets(body, code_.add_inlined(function.name, function.text, call.offset));
-  const Scope outer = scope_;
-  scope_.first_own_local = outer_locals;
-  deepen(call, body.height + 1);
-  Node result = inline_body(body);
-  scope_ = outer;
+  Node result;
+  with_body(call, function, [&](const Syntax& body) { result = inline_body(body); });
   locals_.resize(outer_locals);
   return ending_with(std::move(settings), std::move(result));
+}
+
+// A selector has no steps before it in which to keep values, so each argument is written out where it is used.
+void Checker::inline_selector(const Syntax& call, const UserFunction& function, FunctionRef<void(const Syntax&)> use) {
+  begin_call(call, function);
+  const std::size_t callers_locals = locals_.size();
+  for (const Syntax& argument : call.parts)
+    declare({.type = Dynamic, .argument = &argument, .callers_locals = callers_locals}, argument);
+  with_body(call, function, use);
 }
 
 // A parameter gets a register of its own only where the value could otherwise be worked out twice, or change.
 void Checker::bind_parameter(const UserFunction::Input& parameter, const Syntax& argument, std::size_t callers_locals,
                              Node& settings) {
   // Nothing tells whether an ignored parameter stands for a value, a selector or an event.
-  const bool may_be_name = argument.form == Form::Name || argument.form == Form::Member || argument.form == Form::Where;
+  const UserFunction* callee = function_called_by(argument);
+  const bool may_be_name = argument.form == Form::Name || argument.form == Form::Member ||
+                           argument.form == Form::Where || (callee != nullptr && callee->body.form == Form::Where);
   if (parameter.is_name || (parameter.uses == 0 && may_be_name) || argument.form == Form::String ||
       bound_name(argument) != nullptr) {
     declare({.type = Dynamic, .argument = &argument, .callers_locals = callers_locals}, argument);
@@ -166,6 +190,11 @@ void Checker::count_inlined(const Syntax& call, std::size_t size) {
   fail(call, fmt::format("functions are written out at each call, and here they pass the limit of {} characters in one "
                          "block, or of {} in a scenario",
                          kMaxInlinedInBlock, kMaxInlinedInScenario));
+}
+
+const UserFunction* Checker::function_called_by(const Syntax& syntax) const {
+  const auto number = syntax.form == Form::Call ? symbols_.functions.find(syntax.word) : std::nullopt;
+  return number ? &symbols_.functions[*number] : nullptr;
 }
 
 const Checker::LocalVariable* Checker::bound_name(const Syntax& syntax) const {

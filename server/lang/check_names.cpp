@@ -77,6 +77,8 @@ Node Checker::name(const Syntax& syntax) {
 std::string Checker::meant_by(std::string_view word) const {
   if (symbols_.world.find(word)) return fmt::format("; did you mean 'world.{}'?", word);
   if (symbols_.places.find(word)) return fmt::format("; did you mean 'place(\"{}\")'?", word);
+  if (std::ranges::count(context_.later_vars, word) > 0)
+    return "; it has no value yet, since speed and think_every are worked out first, and then the vars in order";
   if (word == "it") return "; it is the candidate only after 'where', and in the expression of least, sum and the like";
   if (scope_.stand_in && is_variable(word))
     return "; in an expression without 'it' all names are the candidate's, so write it.NAME for those";
@@ -127,6 +129,7 @@ Node Checker::assignment(const Syntax& syntax) {
     if (*local < scope_.first_own_local || locals_[*local].argument != nullptr) {
       fail(target, fmt::format("a function can read its caller's '{}', but not change it", word));
     }
+    if (locals_[*local].is_counter) fail(target, fmt::format("'{}' counts the loop, and can only be read", word));
     Node value = assigned_value(syntax, name(target));
     locals_[*local].is_sure = false;
     return make_node(Op::SetLocal, Nothing, target, *local, std::move(value));
@@ -160,6 +163,12 @@ Node Checker::world_assignment(const Syntax& syntax) {
   need_to_act(syntax, syntax.word);
   const Node variable = world_variable(syntax.parts[0]);
   // `+=` queues only its amount, so that all NPCs' amounts add up.
+  if (syntax.word == "*=" || syntax.word == "/=") {
+    fail(syntax,
+         fmt::format("many NPCs may write '{0}' in one tick, and only '+=' and '-=' add up; to let the last one "
+                     "win, write {0} = {0} {1} ...",
+                     syntax.parts[0].text, syntax.word[0]));
+  }
   if (syntax.word != "=" && variable.type == StaticType::Point) {
     fail(syntax, "only a number or a duration of the world can be added to");
   }
@@ -177,7 +186,9 @@ Node Checker::assigned_value(const Syntax& syntax, Node current) {
   if (syntax.word != "=") {
     // Arithmetic would take the NPC for its place.
     if (type == Npc) fail(syntax, fmt::format("'{}' cannot take an NPC and {}", syntax.word, describe(value.type)));
-    value = arithmetic(syntax.word == "+=" ? Op::Add : Op::Subtract, syntax, std::move(current), std::move(value));
+    constexpr std::array kOperations{Op::Add, Op::Subtract, Op::Multiply, Op::Divide};
+    value = arithmetic(kOperations.at(std::string_view("+-*/").find(syntax.word[0])), syntax, std::move(current),
+                       std::move(value));
   }
   return type == Enum ? as_enum(std::move(value), enumeration, syntax.parts[1])
                       : convert(std::move(value), type, syntax.parts[1]);

@@ -180,7 +180,7 @@ Node Checker::arithmetic(Op op, const Syntax& syntax, Node left, Node right) con
   if (type == Nothing) {
     std::string_view advice;
     if (!scales && is_quantity(left.type) && is_quantity(right.type))
-      advice = "; give the number a unit, as in 300ms or 2s";
+      advice = "; give the number a unit, as in 300ms or 2s, or divide the duration by 1s";
     if (left.type == StaticType::Point) advice = "; points add, subtract and scale, as in here + point(1, 0) * 2";
     fail(syntax,
          fmt::format("'{}' cannot take {} and {}{}", syntax.word, describe(left.type), describe(right.type), advice));

@@ -28,14 +28,18 @@ StateId Checker::selected_state(const Syntax& syntax) {
   fail(*first, symbols_.unknown_selector(path, machine));
 }
 
-void Checker::select(const Syntax& syntax, Node& call) {
+void Checker::select(const Syntax& syntax, Node& call, bool as_subject) {
   with_argument(syntax, [&](const Syntax& given) {
-    if (given.form != Form::Where) {
+    const UserFunction* function = function_called_by(given);
+    if (function != nullptr && (function->body.form != Form::Block || !function->is_sound)) {
+      inline_selector(given, *function, [&](const Syntax& body) { select(body, call, as_subject); });
+    } else if (given.form == Form::Where) {
+      select(given.parts[0], call, as_subject);
+      if (as_subject) scope_.subject = static_cast<StateId>(call.immediate);
+      add_condition(given, call);
+    } else {
       call.immediate = selected_state(given);
-      return;
     }
-    select(given.parts[0], call);
-    add_condition(given, call);
   });
 }
 
@@ -89,11 +93,11 @@ void Checker::add_measure(const Syntax& argument, Node& call) {
 bool Checker::keeps_outer_it(const Node& call) const { return call.everyone && is_variable("it"); }
 
 Node Checker::selector_as_subject(const Syntax& syntax, StateId& state) {
-  state = selected_state(syntax.form == Form::Where ? syntax.parts[0] : syntax);
-  scope_.subject = state;
-  Node selection{.immediate = state};
+  Node selection;
   scope_.is_subjects_filter = true;
-  if (syntax.form == Form::Where) add_condition(syntax, selection);
+  select(syntax, selection, true);
+  state = static_cast<StateId>(selection.immediate);
+  scope_.subject = state;
   if (selection.filter.empty()) return make_constant(Value::boolean(true), syntax);
   return make_node(Op::Sequence, Boolean, syntax, 0,
                    make_node(Op::SetLocal, Nothing, syntax, selection.candidate, self(syntax)),
@@ -119,10 +123,12 @@ void Checker::note_if_slow(const Builtin& builtin, const Node& call) {
                                             }) +
                       (call.operands[0].immediate < kNoRadius || sieve.has(Sieve::Source::Distance) ? 2 : 0);
   if (!sieve.is_opaque && !totals_for_asker && !(takes_all && (sieve.has(Sieve::Source::Sight) || ranges > 2))) return;
-  warn({.offset = call.offset},
+  context_.usage.warnings_for_crowds.push_back(
+      {code_.locate(call.offset),
        fmt::format("this '{}' may try most candidates for every NPC that asks, which is slow in a crowd; give it a "
                    "small radius, or compare the candidate's values with the asker's directly",
-                   builtin.name));
+                   builtin.name),
+       Severity::Warning});
 }
 
 std::string Checker::plain_name(const Syntax& syntax, std::string_view of_what) {

@@ -43,6 +43,7 @@ Node Checker::statement(const Syntax& syntax) {
     case Form::Local: return declaration(syntax);
     case Form::Assign: return assignment(syntax);
     case Form::If: return conditional(syntax);
+    case Form::For: return loop(syntax);
     case Form::Return:
       return syntax.parts.empty() ? make_node(Op::Return, Nothing, syntax)
                                   : make_node(Op::Return, Nothing, syntax, 0, expression(syntax.parts[0]));
@@ -164,9 +165,11 @@ void Checker::fail(const Syntax& syntax, std::string message) const {
 }
 
 void Checker::fail_type(const Syntax& syntax, std::string_view wanted, StaticType found) const {
-  const bool lacks_unit = found == Number && wanted == describe(Duration);
-  fail(syntax, fmt::format("expected {}, but {} is {}{}", wanted, quoted(syntax), describe(found),
-                           lacks_unit ? "; give it a unit, as in 300ms or 2s" : ""));
+  std::string advice;
+  if (found == Number && wanted == describe(Duration)) advice = "; give it a unit, as in 300ms or 2s";
+  if (found == Duration && wanted == describe(Number)) advice = "; divide it by 1s for its seconds";
+  if (found == Npc && wanted == describe(StaticType::Point)) advice = "; its position is its '.here'";
+  fail(syntax, fmt::format("expected {}, but {} is {}{}", wanted, quoted(syntax), describe(found), advice));
 }
 
 }  // namespace npcsim::lang

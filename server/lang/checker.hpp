@@ -46,6 +46,7 @@ class Checker {
     std::uint32_t enumeration = 0;
     std::optional<StateId> selected;  // by the selector that first gave it an NPC, where that is known
     bool is_sure = false;             // it still has that NPC
+    bool is_counter = false;          // of a loop
 
     // A function's parameter may stand for a simple value, or for an argument that is no value.
     std::optional<Node> same_as;
@@ -126,7 +127,8 @@ class Checker {
   // check_selectors.cpp
   std::string dotted_name(const Syntax& syntax);
   StateId selected_state(const Syntax& syntax);
-  void select(const Syntax& syntax, Node& call);
+  // With `as_subject`, the conditions run as each candidate.
+  void select(const Syntax& syntax, Node& call, bool as_subject = false);
   void add_condition(const Syntax& where, Node& call);
   Node with_candidate(const Syntax& syntax, Node& call, FunctionRef<Node()> check);
   void add_measure(const Syntax& argument, Node& call);
@@ -140,7 +142,12 @@ class Checker {
   void refuse_bare_place(const Syntax& syntax, std::string_view function) const;
 
   // check_inlining.cpp
+  // Null unless it is a call of one of [functions].
+  const UserFunction* function_called_by(const Syntax& syntax) const;
+  void begin_call(const Syntax& call, const UserFunction& function);
+  void with_body(const Syntax& call, const UserFunction& function, FunctionRef<void(const Syntax&)> use);
   Node inline_call(const Syntax& call, const UserFunction& function);
+  void inline_selector(const Syntax& call, const UserFunction& function, FunctionRef<void(const Syntax&)> use);
   void bind_parameter(const UserFunction::Input& parameter, const Syntax& argument, std::size_t callers_locals,
                       Node& settings);
   Node inline_body(const Syntax& body);
@@ -151,6 +158,10 @@ class Checker {
   const LocalVariable* bound_name(const Syntax& syntax) const;
   // Uses that argument, or else the syntax itself.
   void with_argument(const Syntax& syntax, FunctionRef<void(const Syntax&)> use);
+
+  // check_loops.cpp
+  Node loop(const Syntax& syntax);
+  void doubt_locals_assigned_in(const Syntax& syntax);
 
   // check_enums.cpp
   std::optional<Node> enum_value(const Syntax& syntax) const;

@@ -28,9 +28,10 @@ struct Context {
   Diagnostics& errors;
   const BrokenNames& broken;
   Mode mode = Mode::Constant;
-  std::optional<StateId> subject;                 // what the NPC that runs the code is in, if one does
-  const NamedList<Symbol>* properties = nullptr;  // of a map's object, which hide the params
-  std::string_view entry = {};                    // of [functions], while an EntryCall of it is compiled
+  std::optional<StateId> subject;                     // what the NPC that runs the code is in, if one does
+  const NamedList<Symbol>* properties = nullptr;      // of a map's object, which hide the params
+  std::string_view entry = {};                        // of [functions], while an EntryCall of it is compiled
+  std::span<const std::string_view> later_vars = {};  // of its machine, while starting values are compiled
 };
 
 // What an expression must give; by default anything.

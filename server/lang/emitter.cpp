@@ -49,6 +49,7 @@ class Emitter {
       case Op::SetLocal: set_local(node); break;
       case Op::Sequence: sequence(node, result); break;
       case Op::If: choice(node, result); break;
+      case Op::While: loop(node, result); break;
       default: operation(node, result);
     }
     if (with_notes_ && !node.label.empty())
@@ -82,6 +83,18 @@ class Emitter {
     land(to_otherwise);
     put(otherwise, result);
     land(to_end);
+  }
+
+  // Values that change with each turn would explain nothing, so they get no notes.
+  void loop(const Node& node, Register result) {
+    const bool with_notes = std::exchange(with_notes_, false);
+    const auto start = static_cast<std::int64_t>(out_.instructions.size());
+    Jumps to_end;
+    branch(node.operands[0], false, to_end);
+    put(node.operands[1], result);
+    add({.op = Op::Jump, .immediate = start}, node);
+    land(to_end);
+    with_notes_ = with_notes;
   }
 
   // Jumps if the condition is `sense`, and otherwise falls through.

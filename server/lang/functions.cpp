@@ -49,6 +49,7 @@ class CallGraph {
     open_.push_back(function.name);
     try {
       if (function.is_sound) walk(function.body, function);
+      if (function.body.form == Form::Where) mark_as_name(function.body, function);
     } catch (const InputError& failure) {
       errors_.add(failure);
       function.is_sound = false;
@@ -102,12 +103,16 @@ class CallGraph {
     }
     for (std::size_t at = 0; at < call.parts.size(); ++at) {
       const std::optional<Argument> kind = kind_of(call, at, functions_);
-      if (!kind || !Parameter{*kind}.is_name()) continue;
-      const Syntax* first = &call.parts[at];
-      while (first->form == Form::Where || first->form == Form::Member) first = first->parts.data();
-      UserFunction::Input* parameter = first->form == Form::Name ? parameter_of(caller, first->word) : nullptr;
-      if (parameter != nullptr) parameter->is_name = true;
+      if (kind && Parameter{*kind}.is_name()) mark_as_name(call.parts[at], caller);
     }
+  }
+
+  // The parameter, if any, with which this selector or event starts.
+  static void mark_as_name(const Syntax& name, UserFunction& function) {
+    const Syntax* first = &name;
+    while (first->form == Form::Where || first->form == Form::Member) first = first->parts.data();
+    UserFunction::Input* parameter = first->form == Form::Name ? parameter_of(function, first->word) : nullptr;
+    if (parameter != nullptr) parameter->is_name = true;
   }
 
   UserFunctions& functions_;

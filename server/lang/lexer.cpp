@@ -14,8 +14,9 @@ namespace {
 
 constexpr auto kKeywords =
     std::to_array<std::string_view>({"and", "or", "not", "if", "then", "elseif", "else", "end", "local", "where"});
-constexpr auto kPunctuation = std::to_array<std::string_view>(
-    {"==", "~=", "!=", "<=", ">=", "+=", "-=", "+", "-", "*", "/", "%", "<", ">", "=", "(", ")", ",", ";", "."});
+constexpr auto kPunctuation =
+    std::to_array<std::string_view>({"==", "~=", "!=", "<=", ">=", "+=", "-=", "*=", "/=", "+", "-",
+                                     "*",  "/",  "%",  "<",  ">",  "=",  "(",  ")",  ",",  ";", "."});
 constexpr auto kUnits = std::to_array<std::pair<std::string_view, Micros>>(
     {{"ms", 1000}, {"s", kMicrosPerSecond}, {"min", 60 * kMicrosPerSecond}, {"h", 3600 * kMicrosPerSecond}});
 constexpr std::string_view kNoBreakSpace = "\xC2\xA0";

@@ -13,6 +13,7 @@ namespace npcsim::lang {
 namespace {
 
 constexpr int kUnaryRank = 6;
+constexpr std::string_view kLoopExample = "'for n = 1, 5 do ... end'";
 
 // Lua's order; 0 for what is no binary operator.
 int rank_of(const Token& token) {
@@ -47,7 +48,7 @@ class Parser {
     if (token_.kind != TokenKind::Name) return false;
     Parser ahead = *this;
     const bool is_call = ahead.suffixed().form == Form::Call;
-    if (ahead.at("=") || ahead.at("+=") || ahead.at("-=")) return true;
+    if (ahead.at_assignment()) return true;
     return is_call && (ahead.token_.kind == TokenKind::Name || ahead.at(";") || ahead.at("if") || ahead.at("local"));
   }
 
@@ -86,16 +87,18 @@ class Parser {
     }
     if (at_loop() && token_.text == "return") {
       if (!in_function_) fail("'return' belongs in [functions]; here, put the rest under an 'else'");
+      if (loops_open_ > 0) fail("'return' cannot leave a loop; keep the result in a local, and return that after it");
       Syntax result = start(Form::Return, advance());
       if (!at_end_of_block() && !at(";")) adopt(result, expression());
       return result;
     }
-    if (at_loop()) fail(fmt::format("code blocks have no '{}'; a Lua script can do that", token_.text));
+    if (at_loop() && token_.text == "for") return loop();
+    if (at_loop()) fail(fmt::format("code blocks have no '{}'; write {}, or a Lua script", token_.text, kLoopExample));
     if (at("/")) fail("unexpected '/'; a comment in code starts with --");
     if (token_.kind != TokenKind::Name) fail_expecting("a statement");
     Syntax target = suffixed();
     if (target.form == Form::Call) return target;
-    if (!at("=") && !at("+=") && !at("-=")) fail_as_statement(target.text);
+    if (!at_assignment()) fail_as_statement(target.text);
     Syntax assignment = start(Form::Assign, advance());
     adopt(assignment, std::move(target));
     adopt(assignment, expression());
@@ -122,6 +125,27 @@ class Parser {
     }
     --depth_;
     return choice;
+  }
+
+  // Starts at `for`.
+  Syntax loop() {
+    descend();
+    advance();
+    Syntax result = start(Form::For, name());
+    if (!accept("="))
+      fail_expecting("'='", fmt::format("; a loop counts, as in {}, and only Lua has lists", kLoopExample));
+    adopt(result, expression());
+    expect(",");
+    adopt(result, expression());
+    adopt(result, accept(",") ? expression() : Syntax{Form::Literal, "1", token_.offset, "1", Value::number(kOne)});
+    if (token_.text != "do") fail_expecting("'do'");
+    advance();
+    ++loops_open_;
+    adopt(result, block());
+    --loops_open_;
+    expect("end");
+    --depth_;
+    return result;
   }
 
   Syntax expression(int weakest_rank = 1) {
@@ -211,6 +235,8 @@ class Parser {
     return !Lexer(lexer_).next().text.ends_with('=');
   }
 
+  bool at_assignment() const { return at("=") || at("+=") || at("-=") || at("*=") || at("/="); }
+
   bool at_end_of_block() const { return token_.kind == TokenKind::End || at("end") || at("else") || at("elseif"); }
 
   bool at(std::string_view symbol) const { return token_.kind == TokenKind::Symbol && token_.text == symbol; }
@@ -243,8 +269,8 @@ class Parser {
     const std::string_view rest = std::string_view(source_.text).substr(token_.offset);
     std::string advice;
     if (rest.starts_with("++")) advice = fmt::format("; write {} += 1", target);
-    if (rest.starts_with("*=") || rest.starts_with("/="))
-      advice = fmt::format("; write {0} = {0} {1} ...", target, rest[0]);
+    if (rest.starts_with("%=")) advice = fmt::format("; write {0} = {0} % ...", target);
+    if (target == "break") advice = "; a loop takes all its turns, so put the rest under an 'if'";
     if (target == "elif" || target == "elsif") advice = "; did you mean 'elseif'?";
     fail_expecting(fmt::format("'=' or '(' after '{}'", target), advice);
   }
@@ -264,6 +290,7 @@ class Parser {
   bool in_function_;
   std::size_t taken_until_ = 0;
   int depth_ = 0;
+  int loops_open_ = 0;
 };
 
 }  // namespace

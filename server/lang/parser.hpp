@@ -26,6 +26,7 @@ enum class Form : std::uint8_t {
   Local,   // the name (value)
   Assign,  // the operator (target, value)
   If,      // (condition, then, else)
+  For,     // the counter (first, last, step, block)
   Return,  // (value), or none
 };
 

@@ -125,6 +125,7 @@ struct NameUsage {
   std::set<StateId> spawned;                            // by `spawn()`
   NamedList<Name> emitted;
   std::vector<Diagnostic> warnings;
+  std::vector<Diagnostic> warnings_for_crowds;
   std::size_t inlined = 0;  // see kMaxInlinedInScenario
 
   EventId note_sending(const std::string& event, const Location& where, StateId receivers);

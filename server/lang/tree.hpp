@@ -26,6 +26,8 @@ inline constexpr std::int64_t kIsGoal = 2;
 inline constexpr std::string_view kWholeMap = "the whole map";  // the name of `area()`
 inline constexpr std::size_t kMaxOperands = 4;                  // of a built-in function
 
+inline constexpr std::int64_t kMaxLoopTurns = 10'000;  // of all loops, each time that a block runs
+
 // Comments give (operands) and [immediate]. While code runs an NPC is a handle; variables hold its id.
 // clang-format off
 enum class Op : std::uint8_t {
@@ -34,6 +36,8 @@ enum class Op : std::uint8_t {
   SetLocal,  // (value) [local]
   Sequence,  // (steps...), worth its last
   If,        // (condition, then, else)
+  While,     // (condition, body)
+  CountTurns,  // (first, last, step): how many a loop is to take, which count toward kMaxLoopTurns
 
   Self, Sender, EventValue, Time,
   ToId,            // (npc)

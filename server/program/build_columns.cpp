@@ -31,6 +31,12 @@ bool scripts_mention(const Scenario& scenario, std::string_view word, std::strin
   });
 }
 
+std::vector<std::string_view> names_of(std::span<const Definition> variables) {
+  std::vector<std::string_view> names;
+  for (const Definition& variable : variables) names.emplace_back(variable.name.text);
+  return names;
+}
+
 constexpr std::array kFieldsOfFacing{lang::kFacingField, lang::kFovField, lang::kTurnSpeedField};
 constexpr std::string_view kBeforeAField = ".'\"";
 
@@ -46,7 +52,9 @@ void Builder::define_vars(std::size_t machine) {
   }
   code.columns.push_back({.name = "time_in_state", .type = Type::Duration});
 
-  const lang::Context acting = context(lang::Mode::Act, symbols_.table.root(machine));
+  const std::vector<std::string_view> names = names_of(scenario_.settings[machine].vars);
+  lang::Context acting = context(lang::Mode::Act, symbols_.table.root(machine));
+  acting.later_vars = names;
   for (const Definition& variable : scenario_.settings[machine].vars) {
     if (symbols_.vars[machine].size() == kMaxVars) {
       errors_.error(variable.name.where, fmt::format("a machine may have at most {} vars", kMaxVars));
@@ -175,8 +183,10 @@ void Builder::add_field_column(std::size_t machine, std::uint32_t row) {
     column.highest = field.highest;
     const SourceText given = key_of(scenario_.settings[machine], field);
     const SourceText text = given.empty() ? SourceText{to_string(Value{field.type, field.fallback})} : given;
-    column.starting_value =
-        lang::compile_expression(context(lang::Mode::Act, symbols_.table.root(machine)), text, field.type);
+    const std::vector<std::string_view> names = names_of(scenario_.settings[machine].vars);
+    lang::Context acting = context(lang::Mode::Act, symbols_.table.root(machine));
+    acting.later_vars = names;
+    column.starting_value = lang::compile_expression(acting, text, field.type);
     if (const lang::Node& value = column.starting_value.tree;
         value.op == lang::Op::Constant && !column.admits(value.immediate))
       errors_.error(text.where, fmt::format("{} {}", field.name, column.why_not(value.immediate)));

@@ -55,6 +55,7 @@ struct CommandEncoder {
     }
     part.add_string(3, command.event);
     part.add_double(4, to_double(command.value));
+    if (command.sender != kNoNpc) part.add_uint32(5, command.sender);
     return kSendEvent;
   }
   CommandKind operator()(const sim::SetVariable& command) const {
@@ -148,12 +149,13 @@ class SmallMessage {
     return field ? ((*field).*read)() : Result{};
   }
 
-  std::array<std::optional<Field>, 5> fields_;
+  std::array<std::optional<Field>, 6> fields_;
 };
 
 sim::SendEvent decode_event(const SmallMessage& part) {
-  if (part.has(1)) return {part.npc(1), part.text(3), part.amount(4)};
-  if (part.has(2)) return {part.text(2), part.text(3), part.amount(4)};
+  const NpcId sender = part.has(5) ? part.npc(5) : kNoNpc;
+  if (part.has(1)) return {part.npc(1), part.text(3), part.amount(4), sender};
+  if (part.has(2)) return {part.text(2), part.text(3), part.amount(4), sender};
   throw InputError("an event needs an NPC or a selector to go to");
 }
 

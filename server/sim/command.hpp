@@ -13,6 +13,7 @@ struct SendEvent {
   std::variant<NpcId, std::string> to;  // an NPC, or a selector without `where`
   std::string event;
   Fixed value = 0;
+  NpcId sender = kNoNpc;
 };
 
 // One of a machine's `vars`, `speed` or `think_every`.

@@ -325,3 +325,23 @@ def test_stuck_needs_a_body():
                            "[machine.imp]\nradius = 0.3\nthink = 'if stuck() then stop() end'")
     assert [(problem["line"], problem["message"]) for problem in npcsim_json("check", path)["problems"]] == [
         (2, "stuck() is always false, since this machine has no 'radius'")]
+
+
+@pytest.mark.parametrize("code, is_stale", [
+    ("aim = cell(4, 1); send(nearest(ball), kick)", True),
+    ("if id == 0 then aim = here end broadcast(ball, 2, kick)", True),
+    ("send(nearest(ball), kick); aim = cell(4, 1)", False),
+    ("if id == 0 then aim = here else send(nearest(ball), kick) end", False),
+    ("aim = here; send(nearest(ball), tap)", False)])
+def test_a_variable_that_is_set_for_an_events_receiver(code, is_stale):
+    found = warnings_of(f"""
+        [machine.striker]
+        vars = {{ aim = "here" }}
+        think = "{code}"
+        [machine.captain]
+        extends = "striker"
+        [machine.ball]
+        on.kick = {{ do = "go_to(sender.aim)" }}
+        on.tap = {{ do = "go_to(sender)" }}""")
+    assert [(line, message.split(" reads")[0]) for line, message in found] == \
+        is_stale * [(4, "'aim' was just set, but 'sender.aim' at s.toml:9:40")]

@@ -81,9 +81,14 @@ def warnings_of(scenario):
     return re.findall(r"^\S+:(\d+):\d+: warning: (.*)$", result.stdout + result.stderr, re.MULTILINE)
 
 
-def asking(query):
+def asking(query, count=101, more=""):
     return write("ask.toml", f'[machine.m]\nvars = {{ level = "id" }}\nthink = "if {query} then level += 1 end"\n'
-                             '[[spawn]]\nmachine = "m"\ncount = 5\n')
+                             f'{more}\n[[spawn]]\nmachine = "m"\ncount = {count}\n')
+
+
+@pytest.mark.parametrize("count, more, is_crowd", [(100, "", False), (0, "", True), (2, "enter = 'spawn(m)'", True)])
+def test_a_slow_query_is_no_fault_among_a_few_npcs(count, more, is_crowd):
+    assert len(warnings_of(asking("nearest(m where it.level * level % 7 == 3)", count, more))) == is_crowd
 
 
 @pytest.mark.parametrize("function, query", [("nearest", "nearest(m where it.level * level % 7 == 3)"),

@@ -146,6 +146,15 @@ def test_a_value_of_each_type_comes_back_as_it_went(name, value, in_column):
     assert column[world.index(DOG)].tolist() == in_column and numpy.isnan(column[world.index(FLEA)]).all()
 
 
+@pytest.mark.parametrize("call, receiver", [("send", DOG), ("send_all", "dog")])
+def test_an_event_keeps_its_sender_through_a_save(call, receiver):
+    world = farm()
+    getattr(world, call)(receiver, "whistle", sender=FLEA)
+    world.restore(world.save())
+    world.step()
+    assert world.transitions() == [(DOG, "dog.asleep", "dog.awake", "whistle", FLEA)]
+
+
 def test_commands_act_and_each_tick_lists_what_happened():
     world = farm()
     pup = world.spawn("dog", (5.5, 2.5))

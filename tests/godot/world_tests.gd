@@ -10,6 +10,13 @@ func test_each_built_in_gives_its_golden_hash() -> void:
 		same(run(open(built_in), 3000).get_hash(), golden[built_in].hash)
 
 
+func test_an_event_may_name_its_sender() -> void:
+	var world := open()
+	world.send(DOG, "whistle", 0, FLEA)
+	world.step()
+	same(world.get_transitions()[0].sender, FLEA)
+
+
 func test_the_scripted_session_gives_its_hash() -> void:
 	var folder := "res://tests/scenarios/session"
 	var world := open(folder, {seed = 7})

@@ -132,6 +132,7 @@ TEST(Blocks, MistakesOfSyntax) {
                              {"stop() # halt", "3:8: unexpected '#'; a comment"},
                              {"stop()\n  wander(1", "4:11: expected ')'"},
                              {"while true do end", "3:1: code blocks have no 'while'"},
+                             {"for k = 1, 2 stop() end", "3:14: expected 'do', not 'stop'"},
                              {"stop", "3:5: expected '=' or '('"},
                              {"stop() end", "3:8: unexpected 'end'"},
                              {"think_every = 3sec", "3:16: unknown unit 'sec'"},
@@ -150,6 +151,7 @@ TEST(Blocks, UnknownNamesGetTheNearestSpelling) {
                  {"world.alram = true", "3:7: [world] has no variable 'alram'; did you mean 'alarm'?"},
                  {"go_to(place(\"gat\"))", "3:13: no place is called 'gat'; did you mean 'gate'?"},
                  {"if pal then local q = 1 end health = q", "3:38: unknown name 'q'"},
+                 {"for k = 1, 2 do end health = k", "3:30: unknown name 'k'"},
                  {"pal = nearest(m where true) or it", "3:32: unknown name 'it'"}});
 }
 
@@ -162,9 +164,15 @@ TEST(Blocks, HabitsFromElsewhereAreToldWhatToWrite) {
                     {"go_to([3, 4])", "cell(x, y)"},
                     {"go_to(here + 1)", "points add, subtract and scale"},
                     {"health++", "write health += 1"},
-                    {"health *= 2", "write health = health * ..."},
+                    {"health %= 2", "write health = health % ..."},
+                    {"for k, v in pairs(m) do end", "a loop counts, as in 'for n = 1, 5 do ... end'"},
+                    {"for k = 1, 2 do break end", "a loop takes all its turns"},
                     {"health = random(6)", "floor(random(1, 7))"},
                     {"health = ceil(1.5)", "-floor(-a)"},
+                    {"go_to(normalize(here))", "direction(angle(p))"},
+                    {"health = distance(pal, here)", "length(a - b)"},
+                    {"health = think_every", "divide it by 1s"},
+                    {"health = length(pal)", "its position is its '.here'"},
                     {"health = all(m)", "only Lua has lists"},
                     {"health = math.floor(1)", "'math.floor' cannot be called"},
                     {"health = params.sight", "bare names"},
@@ -179,6 +187,13 @@ TEST(Blocks, HabitsFromElsewhereAreToldWhatToWrite) {
   for (const auto& [code, advice] : cases) {
     const std::string errors = errors_in(with_think(code));
     EXPECT_NE(errors.find(advice), std::string::npos) << code << "\n" << errors;
+  }
+}
+
+TEST(Blocks, AStartingValueCannotReadALaterOne) {
+  for (const char* keys : {"speed = 'pace'\nvars = { pace = 1 }", "vars = { first = 'pace', pace = 1 }"}) {
+    const std::string errors = errors_in(std::string("[machine.m]\n") + keys);
+    EXPECT_NE(errors.find("unknown name 'pace'; it has no value yet"), std::string::npos) << errors;
   }
 }
 
@@ -199,6 +214,8 @@ TEST(Blocks, MistakesOfType) {
 TEST(Blocks, WhatAnNpcMayNotDo) {
   expect_errors(with_think, {{"pal.health = 0", "3:5: an NPC writes only itself"},
                              {"sight = 1", "3:1: 'sight' is a param"},
+                             {"for k = 1, 2 do k = 3 end", "3:17: 'k' counts the loop"},
+                             {"world.alarm *= 2", "3:13: many NPCs may write 'world.alarm' in one tick"},
                              {"x = 1", "3:1: 'x' can only be read"},
                              {"time_in_state = 0s", "3:1: 'time_in_state' can only be read"},
                              {"pal = nearest(m where chance(0.5))", "3:23: 'chance' cannot be used after 'where'"},
@@ -277,7 +294,8 @@ TEST(Scenarios, ConstantsAreCheckedAtLoad) {
 TEST(Scenarios, SettingsOverrideParamsAndKeepTheirType) {
   const std::string toml = "params = { a = 1, b = 'a * 2' }\n[machine.m.a]";
   EXPECT_EQ(to_string(program::evaluate_constant(*compile_text(toml, {{"a", "4"}}), {"b"})), "8");
-  EXPECT_EQ(errors_in(toml, {{"a", "4s"}}), "0:0: expected a number, but '4s' is a duration\n");
+  EXPECT_EQ(errors_in(toml, {{"a", "4s"}}),
+            "0:0: expected a number, but '4s' is a duration; divide it by 1s for its seconds\n");
   EXPECT_EQ(errors_in(toml, {{"aa", "4"}}), "0:0: s.toml has no param 'aa'; did you mean 'a'?\n");
 }
 

@@ -70,6 +70,8 @@ TEST(Commands, ARefusedOneSaysWhyAndChangesNothing) {
   for (const auto& [command, reason] : std::vector<std::pair<Command, std::string>>{
            {SendEvent{0U, "rets"}, "did you mean 'rest'?"},
            {SendEvent{7U, "rest"}, "there is no NPC 7"},
+           {SendEvent{0U, "rest", 0, 8}, "there is no NPC 8"},
+           {SendEvent{"m where it.id > 0", "rest"}, "put the condition in the receiver's 'when'"},
            {SendEvent{"m.dutty", "rest"}, "did you mean 'm.duty'?"},
            {SetVariable{0, "mana", Value::number(0)}, "no variable 'mana'"},
            {SetVariable{0, "health", Value::boolean(true)}, "is a number"},

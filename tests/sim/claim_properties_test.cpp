@@ -213,5 +213,26 @@ TEST(ClaimProperties, NoIdIsLuckierThanAnother) {
   for (const char* id : {"0", "1", "2", "3"}) EXPECT_NEAR(wins[id], 50, 20) << id;
 }
 
+TEST(Claims, LastThroughTheDoOfTheTransitionThatEndsThem) {
+  for (const char* parallel : {"false", "true"}) {
+    World world = world_of(fmt::format(R"toml(
+      [machine.bed]
+      [machine.m]
+      parallel = {}
+      vars = {{ in_do = "nil", claims_after = -1 }}
+      [machine.m.legs.tired]
+      claim = "nearest(bed)"
+      next = {{ when = "claimed", to = "legs.rested", do = "in_do = claimed" }}
+      [machine.m.legs.rested]
+      think = "claims_after = claims(in_do)"
+      [machine.m.arms]
+      {}
+      {})toml",
+                                       parallel, spawn_at({1, 1}), spawn_at({2, 2}, "bed")));
+    run_to(world, 20);
+    EXPECT_EQ(ask(world, "in_do == nearest(bed) and claims_after == 0", 0), "true") << parallel;
+  }
+}
+
 }  // namespace
 }  // namespace npcsim::sim::test

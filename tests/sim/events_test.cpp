@@ -21,6 +21,13 @@ TEST(Events, ArriveByRoundThenSenderThenOrderOfSending) {
   EXPECT_EQ(ask(world, "n", 0), "723459");
 }
 
+TEST(Events, FromOutsideMayNameASender) {
+  World world = world_of(crowd_of(3, R"toml(on.note = { do = "pal = sender; n = n * 10 + value" })toml"));
+  step_with(world, {SendEvent{0U, "note", to_fixed(1), 2}, SendEvent{"m", "note", to_fixed(2), 1},
+                    SendEvent{0U, "note", to_fixed(3)}, SendEvent{0U, "note", to_fixed(4), 9}});
+  EXPECT_EQ(ask(world, "n", 0) + ", " + ask(world, "pal", 0) + ", " + ask(world, "pal", 2), "321, NPC 2, NPC 1");
+}
+
 TEST(Events, CarryTheirSenderAndValue) {
   World world = world_of(crowd_of(2, R"toml(
     on.ask = { do = "pal = sender; send(nearest(m), tell)" }

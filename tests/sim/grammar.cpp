@@ -138,6 +138,7 @@ Grammar choosing_and_points() {
       {"filter",
        {"free(it)", "it.job == job", "it.job ~= hauler", "rival(it)", "grade(it.n) > n", "it.carrier == nil",
         "it.claimed ~= nil", "near(it.n, n)"}},
+      {"group", {"betters({state}, {own})", "betters({state} where it.flag, 1) where {filter}"}},
       {"job", {"farmer", "hauler", "job.none", "job", "({test} and none or farmer)", "(pal and pal.job or job)"}},
       {"test", {"(job == {job})", "(mood == none)", "free({npc})", "teleport({place})"}},
       {"step",
@@ -184,6 +185,20 @@ Grammar facing() {
   };
 }
 
+Grammar loops() {
+  return {
+      {"number", {"series({digit})"}},
+      {"step",
+       {"for k = 1, {digit} do n = (n + k) % 100; {step} end",
+        "for k = {number} % 5, -1, -1.5 do for j = k, 2 do n = (n * 2 + j) % 100 end end",
+        "local other = nearest({state}); for k = 0, 1 do wait = other and other.time_in_state % 1s or 0s; other = pal "
+        "end",
+        "n = n % 50; n *= {number} % 3", "n /= 1 + {digit}", "wait /= 2"}},
+      {"fault",
+       {"for k = 1, 2, id % 3 do n = k end", "for k = 1, 3 do for j = 1, id % 2 * 4000 do flag = true end end"}},
+  };
+}
+
 }  // namespace
 
 const char* const kGrammarDefinitions = R"toml(
@@ -204,12 +219,14 @@ mood = ["none", "cheery"]
 "crowd(kind)" = "count(kind where it.flag, 6)"
 "closest(kind, reach)" = "nearest(kind where rival(it), reach)"
 "bump(by)" = "if by > 6 then return end n = (n + by) % 100"
+"series(last)" = "local all = 0; for k = 1, last do all += k * twice(k) end return all"
+"betters(kind, margin)" = "kind where it.n > n + margin"
 "tell(who, news)" = "send(who, news, twice(1))"
 )toml";
 
 Grammar code_grammar() {
   Grammar all;
-  for (const Grammar& part : {values(), statements(), choosing_and_points(), terrain_and_areas(), facing()}) {
+  for (const Grammar& part : {values(), statements(), choosing_and_points(), terrain_and_areas(), facing(), loops()}) {
     for (const auto& [name, choices] : part) all[name].insert(all[name].end(), choices.begin(), choices.end());
   }
   return all;

@@ -188,11 +188,12 @@ Command random_command(Dice& dice, const program::Program& program, NpcId next_i
   const std::string& state = states[dice.below(states.size())].full_name;
   const std::string event = "e" + std::to_string(dice.below(kEvents));
   const Fixed amount = dice.below(to_fixed(20));
+  const NpcId sender = dice.one_in(2) ? kNoNpc : dice.below(next_id + 1);
   switch (dice.below(17)) {
     case 15: return PlaceNpc{npc, place};
     case 16: return PlaceNpc{npc, place, 40 * amount - to_fixed(100)};
-    case 0: return SendEvent{npc, event, amount};
-    case 1: return SendEvent{state, event, amount};
+    case 0: return SendEvent{npc, event, amount, sender};
+    case 1: return SendEvent{state, event, amount, sender};
     case 2: return SetVariable{npc, dice.pick({"n", "speed", "facing"}), Value::number(amount)};
     case 14: return SetVariable{npc, "radius", Value::number(amount / 24)};
     case 3: return SetVariable{npc, "think_every", Value::duration(amount / 8)};

@@ -133,7 +133,13 @@ std::string difference(const WorldState& found, const WorldState& wanted) {
   if (found.bodies != wanted.bodies || found.movements != wanted.movements) return "bodies or movements differ";
   if (found.timers != wanted.timers || found.histories != wanted.histories) return "timers or states to resume differ";
   if (found.route_points != wanted.route_points) return "waypoints differ";
-  return found.world != wanted.world ? "world variables differ" : "counters, walls or spawns differ";
+  if (found.flipped_walls != wanted.flipped_walls || found.changed_terrain != wanted.changed_terrain) {
+    return fmt::format("the engine has {} changed walls and {} other changed cells, and the reference {} and {}",
+                       found.flipped_walls.size(), found.changed_terrain.size(), wanted.flipped_walls.size(),
+                       wanted.changed_terrain.size());
+  }
+  if (found.entered != wanted.entered || found.taken != wanted.taken) return "counts of entries or transitions differ";
+  return found.world != wanted.world ? "world variables differ" : "spawns differ";
 }
 
 bool same_transition(const TransitionRecord& a, const TransitionRecord& b) {

@@ -42,11 +42,13 @@ Variant stop(World& world, Method::Arguments given) {
 }
 
 Variant send(World& world, Method::Arguments given) {
-  return done(npcsim_world_send(world.handle(), to_id(given[0]), given[1].text().c_str(), given[2].real()));
+  return done(
+      npcsim_world_send_as(world.handle(), to_id(given[3]), to_id(given[0]), given[1].text().c_str(), given[2].real()));
 }
 
 Variant send_all(World& world, Method::Arguments given) {
-  return done(npcsim_world_send_all(world.handle(), given[0].text().c_str(), given[1].text().c_str(), given[2].real()));
+  return done(npcsim_world_send_all_as(world.handle(), to_id(given[3]), given[0].text().c_str(),
+                                       given[1].text().c_str(), given[2].real()));
 }
 
 // GDScript has only numbers for ids and durations, so the variable says which one is meant.
@@ -85,6 +87,7 @@ void add_command_methods(std::vector<Method>& methods) {
   const Parameter cell{"cell", kVector2i};
   const Parameter event{"event", kString};
   const Parameter value{"value", kFloat, 0.0};
+  const Parameter sender{"sender", kInt, std::int64_t{-1}};
   methods.insert(methods.end(), {
                                     {"spawn", kInt, {{"state", kString}, point}, spawn},
                                     {"remove", kBool, {npc}, remove},
@@ -92,8 +95,8 @@ void add_command_methods(std::vector<Method>& methods) {
                                     {"take_over", kBool, {npc, {"controlled", kBool, true}}, take_over},
                                     {"steer", kBool, {npc, {"goal", kVector2}}, steer},
                                     {"stop", kBool, {npc}, stop},
-                                    {"send", kBool, {npc, event, value}, send},
-                                    {"send_all", kBool, {{"selector", kString}, event, value}, send_all},
+                                    {"send", kBool, {npc, event, value, sender}, send},
+                                    {"send_all", kBool, {{"selector", kString}, event, value, sender}, send_all},
                                     {"set_value", kBool, {npc, {"name", kString}, {"value", kAny}}, set_value},
                                     {"set_wall", kBool, {cell, {"wall", kBool, true}}, set_wall},
                                     {"set_terrain", kBool, {cell, {"terrain", kString}}, set_terrain},

@@ -45,6 +45,8 @@ ARGUMENTS: dict[str, list[type]] = {
     "world_steer": [_handle, _id, _pointer],
     "world_send": [_handle, _id, c_char_p, c_double],
     "world_send_all": [_handle, c_char_p, c_char_p, c_double],
+    "world_send_as": [_handle, _id, _id, c_char_p, c_double],
+    "world_send_all_as": [_handle, _id, c_char_p, c_char_p, c_double],
     "world_set": [_handle, _id, c_char_p, _pointer],
     "world_set_wall": [_handle, c_int32, c_int32, c_int32],
     "world_set_terrain": [_handle, c_int32, c_int32, c_char_p],

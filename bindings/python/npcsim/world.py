@@ -306,12 +306,14 @@ class World:
         """Sends it along a route to the goal, or with None stops it."""
         self._call(c.npcsim_world_steer, to_id(npc), None if goal is None else byref(to_point(goal)))
 
-    def send(self, npc: SupportsIndex, event: str, value: float = 0) -> None:
-        self._call(c.npcsim_world_send, to_id(npc), to_text(event), c_double(value))
+    def send(self, npc: SupportsIndex, event: str, value: float = 0, sender: SupportsIndex | None = None) -> None:
+        """With a `sender`, as if that NPC had sent it."""
+        self._call(c.npcsim_world_send_as, to_optional_id(sender), to_id(npc), to_text(event), c_double(value))
 
-    def send_all(self, selector: str, event: str, value: float = 0) -> None:
+    def send_all(self, selector: str, event: str, value: float = 0, sender: SupportsIndex | None = None) -> None:
         """`selector` is a machine, one of its states, or "any"."""
-        self._call(c.npcsim_world_send_all, to_text(selector), to_text(event), c_double(value))
+        self._call(c.npcsim_world_send_all_as, to_optional_id(sender), to_text(selector), to_text(event),
+                   c_double(value))
 
     def set(self, npc: SupportsIndex | None, name: str, value: GivenValue) -> None:
         """A variable or field of the NPC, or with None one of [world]."""

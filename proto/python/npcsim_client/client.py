@@ -190,10 +190,10 @@ class Client:
     def command(self, command: commands.Command) -> wire.Reply:
         return self.request(wire.Request(command=command))
 
-    def send_event(self, to: int | str, event: str, value: float = 0) -> None:
-        """`to` is an NPC or a selector."""
+    def send_event(self, to: int | str, event: str, value: float = 0, sender: int | None = None) -> None:
+        """`to` is an NPC or a selector. With a `sender`, it is as if that NPC had sent it."""
         npc, selector = (None, to) if isinstance(to, str) else (to, None)
-        sent = commands.SendEvent(npc=npc, selector=selector, event=event, value=value)
+        sent = commands.SendEvent(npc=npc, selector=selector, event=event, value=value, sender=sender)
         self.command(commands.Command(send_event=sent))
 
     def set_variable(self, npc: int, name: str, value: Value | str) -> None:

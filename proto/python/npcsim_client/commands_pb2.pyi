@@ -65,16 +65,18 @@ class RemoveNpc(_message.Message):
     def __init__(self, npc: _Optional[int] = ...) -> None: ...
 
 class SendEvent(_message.Message):
-    __slots__ = ["event", "npc", "selector", "value"]
+    __slots__ = ["event", "npc", "selector", "sender", "value"]
     EVENT_FIELD_NUMBER: _ClassVar[int]
     NPC_FIELD_NUMBER: _ClassVar[int]
     SELECTOR_FIELD_NUMBER: _ClassVar[int]
+    SENDER_FIELD_NUMBER: _ClassVar[int]
     VALUE_FIELD_NUMBER: _ClassVar[int]
     event: str
     npc: int
     selector: str
+    sender: int
     value: float
-    def __init__(self, npc: _Optional[int] = ..., selector: _Optional[str] = ..., event: _Optional[str] = ..., value: _Optional[float] = ...) -> None: ...
+    def __init__(self, npc: _Optional[int] = ..., selector: _Optional[str] = ..., event: _Optional[str] = ..., value: _Optional[float] = ..., sender: _Optional[int] = ...) -> None: ...
 
 class SetParam(_message.Message):
     __slots__ = ["name", "value"]

@@ -228,8 +228,8 @@ bool Behaviour::allows(TransitionId transition, EventId event) {
 void Behaviour::take(TransitionId transition) {
   if (transition == kNoTransition) return;
   const fsm::TransitionRow& row = program_.table().transition(transition);
-  worker_.taken.add(transition);
   if (row.target == kNoState) {
+    worker_.taken.add(transition);
     run(row.source, program_.transitions[transition].action);
     if (engine_.options.log_transitions) worker_.log.actions.push_back({id(), transition});
   } else {
@@ -241,7 +241,13 @@ void Behaviour::change_state(StateId kept, StateId target, TransitionId transiti
   const fsm::Table& table = program_.table();
   const StateId from = npcs_.state[slot_];
   for (StateId state = from; state != kept; state = table.state(state).parent) leave(state);
-  if (transition != kNoTransition) run(table.transition(transition).source, program_.transitions[transition].action);
+  if (transition != kNoTransition) {
+    worker_.taken.add(transition);
+    run(table.transition(transition).source, program_.transitions[transition].action);
+  }
+  if (npcs_.has_claims) {
+    for (StateId state = from; state != kept; state = table.state(state).parent) end_claim(state);
+  }
   descend(engine_.plans[kept].path.size(), target);
   if (npcs_.state[slot_] != from) actor_.note_change();
   note_transition(from, npcs_.state[slot_], transition);
@@ -254,11 +260,15 @@ void Behaviour::note_transition(StateId from, StateId to, TransitionId transitio
 
 void Behaviour::leave(StateId state) {
   const fsm::StateRow& row = program_.table().state(state);
-  const program::StateCode& code = program_.states[state];
-  run(state, code.exit);
-  if (!code.claim.empty()) actor_.ask_for(code.enclosing_claim.value_or(0), kNil);
+  run(state, program_.states[state].exit);
   for (std::size_t number = 0; number < row.timers.size(); ++number) timer(state, number) = kNever;
   if (const auto& history = program_.states[row.parent].history) npcs_.histories.at(slot_, *history) = state;
+}
+
+// After the transition's `do`, which is written in the state and so may read what it has claimed.
+void Behaviour::end_claim(StateId state) {
+  const program::StateCode& code = program_.states[state];
+  if (!code.claim.empty()) actor_.ask_for(code.enclosing_claim.value_or(0), kNil);
 }
 
 StateId Behaviour::child_to_enter(StateId state) const {

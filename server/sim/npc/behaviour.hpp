@@ -84,6 +84,7 @@ class Behaviour {
   void change_state(StateId kept, StateId target, TransitionId transition);
   void note_transition(StateId from, StateId to, TransitionId transition);
   void leave(StateId state);
+  void end_claim(StateId state);
   StateId child_to_enter(StateId state) const;
   void descend(std::size_t depth, StateId target);
   void enter(StateId state);
@@ -104,7 +105,9 @@ class Behaviour {
   void take_alone(const Step& step);
   void take_steps();
   std::pair<std::uint32_t, std::uint32_t> regions_of(fsm::StateRange states) const;
-  void leave_regions(fsm::StateRange left);
+  // Calls it for the active states among `left`, in the order in which they are left.
+  template <void (Behaviour::*kVisit)(StateId)>
+  void visit_active(fsm::StateRange left);
   void occupy(fsm::StateRange left, StateId target);
 
   Engine& engine_;

@@ -87,13 +87,25 @@ void Behaviour::take_alone(const Step& step) {
   take_steps();
 }
 
+template <void (Behaviour::*kVisit)(StateId)>
+void Behaviour::visit_active(fsm::StateRange left) {
+  const fsm::Table& table = program_.table();
+  const auto [first, end] = regions_of(left);
+  for (std::uint32_t region = end; region-- > first;) {
+    for (StateId state = innermost_in(region); left.has(state) && table.state(state).region == region;
+         state = table.state(state).parent) {
+      (this->*kVisit)(state);
+    }
+  }
+}
+
 // Every exit, then every action, then every entry. Steps leave different regions, and come in written order.
 void Behaviour::take_steps() {
   const fsm::Table& table = program_.table();
   std::vector<Step>& steps = worker_.steps;
   for (auto step = steps.rbegin(); step != steps.rend(); ++step) {
     step->from = innermost_in(table.state(step->source).region);
-    if (step->target != kNoState) leave_regions(step->left);
+    if (step->target != kNoState) visit_active<&Behaviour::leave>(step->left);
   }
   for (const Step& step : steps) {
     if (step.transition == kNoTransition) continue;
@@ -104,7 +116,9 @@ void Behaviour::take_steps() {
   }
   worker_.states.clear();
   for (const Step& step : steps) {
-    if (step.target != kNoState) occupy(step.left, step.target);
+    if (step.target == kNoState) continue;
+    if (npcs_.has_claims) visit_active<&Behaviour::end_claim>(step.left);
+    occupy(step.left, step.target);
   }
   for (const StateId state : worker_.states) enter(state);
   if (!worker_.states.empty()) find_next_timer();
@@ -119,17 +133,6 @@ std::pair<std::uint32_t, std::uint32_t> Behaviour::regions_of(fsm::StateRange st
   const fsm::StateRow& first = program_.table().state(states.first);
   const fsm::StateRow& whole = first.end == states.end ? first : program_.table().state(first.parent);
   return {whole.region, whole.region + whole.regions};
-}
-
-void Behaviour::leave_regions(fsm::StateRange left) {
-  const fsm::Table& table = program_.table();
-  const auto [first, end] = regions_of(left);
-  for (std::uint32_t region = end; region-- > first;) {
-    for (StateId state = innermost_in(region); left.has(state) && table.state(state).region == region;
-         state = table.state(state).parent) {
-      leave(state);
-    }
-  }
 }
 
 // Puts the NPC in the innermost states that `target` leads to, and lists all that it is to enter.

@@ -1,6 +1,10 @@
 // The instruction loop.
 #include "sim/npc/interpreter.hpp"
 
+#include <fmt/core.h>
+
+#include <algorithm>
+
 #include "lang/arithmetic.hpp"
 #include "sim/engine/engine.hpp"
 #include "sim/npc/builtin_call.hpp"
@@ -33,6 +37,16 @@ template <auto kMethod>
                                      [&](std::size_t number) { return registers_[instruction.in[number]]; });
 }
 
+Fixed Interpreter::count_turns(Fixed first, Fixed last, Fixed step) {
+  if (step == 0) throw InputError("this loop's step is 0");
+  const Int128 turns = std::max<Int128>(divide_down(Int128{last} - first, Int128{step}) + 1, 0);
+  if (turns > lang::kMaxLoopTurns - loop_turns_) {
+    throw InputError(fmt::format("with this loop, the block passes the limit of {} turns", lang::kMaxLoopTurns));
+  }
+  loop_turns_ += static_cast<std::int64_t>(turns);
+  return to_fixed(static_cast<std::int64_t>(turns));
+}
+
 // The switch has no default, so the compiler finds an operation that it lacks.
 std::int64_t Interpreter::execute(std::uint32_t start) {
   const lang::Instruction* const first = bytecode_.instructions.data();
@@ -55,6 +69,7 @@ std::int64_t Interpreter::execute(std::uint32_t start) {
           break;
         case Op::Constant: result = instruction.immediate; break;
         case Op::Copy: result = operand(0); break;
+        case Op::CountTurns: result = count_turns(operand(0), operand(1), operand(2)); break;
 
 #define NPCSIM_CASE(name, function, ...) \
   case Op::name: result = lang::call_pure<lang::pure::function>(operand); break;
@@ -101,6 +116,7 @@ std::int64_t Interpreter::execute(std::uint32_t start) {
         case Op::Local:
         case Op::SetLocal:
         case Op::Sequence:
+        case Op::While:
         case Op::If: __builtin_unreachable();
       }
     }

@@ -34,6 +34,7 @@ class Interpreter {
   std::int64_t execute(std::uint32_t start);
   template <auto kMethod>
   std::int64_t call_method(const lang::Instruction& instruction);
+  Fixed count_turns(Fixed first, Fixed last, Fixed step);
   // interpreter_sites.cpp
   std::int64_t call_with_criteria(const lang::Instruction& instruction);
   std::int64_t field(const lang::Instruction& instruction);
@@ -54,6 +55,7 @@ class Interpreter {
   const lang::Code& code_;
   const lang::Bytecode& bytecode_;
   std::vector<NamedValue>* seen_;
+  std::int64_t loop_turns_ = 0;
   std::array<std::int64_t, lang::kRegisters> registers_;  // not cleared: code writes each before it reads it
 };
 

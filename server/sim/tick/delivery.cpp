@@ -34,7 +34,7 @@ void divide_by_receiver(Engine& engine, std::vector<std::uint32_t>& ends) {
   engine.queue.clear();
 }
 
-// Events from outside have no sender, and come first.
+// Events without a sender come first.
 void sort_for_delivery(std::span<Event> events) {
   std::ranges::sort(events, {}, [](const Event& event) {
     return std::pair(pair_words(static_cast<std::uint32_t>(event.receiver), event.sender + 1), event.order);

@@ -40,8 +40,11 @@ struct Objections {
     if (!events.find(command.event)) {
       return fmt::format("the scenario has no event '{}'{}", command.event, suggestion(command.event, events.names()));
     }
+    if (Refusal refusal = command.sender == kNoNpc ? Refusal() : absent(command.sender)) return refusal;
     if (const auto* npc = std::get_if<NpcId>(&command.to)) return absent(*npc);
     const auto& selector = std::get<std::string>(command.to);
+    if (selector.find(" where ") != std::string::npos && !symbols.find_selector(selector, {}))
+      return "an event from outside goes to a whole machine or state; put the condition in the receiver's 'when'";
     return symbols.find_selector(selector, {}) ? Refusal() : symbols.unknown_selector(selector, {});
   }
   Refusal operator()(const SetVariable& command) const {
@@ -93,9 +96,9 @@ struct Objections {
   }
 };
 
-void queue_for_all(Engine& engine, const lang::Selector& selector, EventId event, Fixed value) {
+void queue_for_all(Engine& engine, const lang::Selector& selector, EventId event, Fixed value, NpcId sender = kNoNpc) {
   for (const Slot slot : select_slots(engine, selector))
-    engine.queue.push_back({.receiver = slot, .event = event, .value = value});
+    engine.queue.push_back({.receiver = slot, .sender = sender, .event = event, .value = value});
 }
 
 // One overload for each command that nothing objects to.
@@ -116,10 +119,11 @@ struct Effects {
   void operator()(const SendEvent& command) const {
     const auto event = static_cast<EventId>(engine.program->usage.events.find(command.event).value_or(kNoEvent));
     if (const auto* npc = std::get_if<NpcId>(&command.to)) {
-      engine.queue.push_back({.receiver = npcs.slots.find(*npc), .event = event, .value = command.value});
+      engine.queue.push_back(
+          {.receiver = npcs.slots.find(*npc), .sender = command.sender, .event = event, .value = command.value});
     } else {
       queue_for_all(engine, {symbols.find_selector(std::get<std::string>(command.to), {}).value_or(0)}, event,
-                    command.value);
+                    command.value, command.sender);
     }
   }
   void operator()(const SetVariable& command) {

@@ -84,19 +84,35 @@ std::optional<Int128> calculate(Op op, Int128 a, Int128 b) {
   }
 }
 
+Fixed count_turns(Int128 first, Int128 last, Int128 step, std::int64_t& all_turns) {
+  if (step == 0) throw InputError("no step");
+  Fixed turns = 0;
+  for (Int128 counter = first; step > 0 ? counter <= last : counter >= last; counter += step) {
+    if (++all_turns > lang::kMaxLoopTurns) throw InputError("too many turns");
+    turns += kOne;
+  }
+  return turns;
+}
+
 }  // namespace
 
 std::int64_t PlainWorld::run(Turn& turn, StateId state, const lang::Code& code) {
   turn.state = state;
+  turn.loop_turns = 0;
   return evaluate(turn, code.tree);
 }
 
 std::int64_t PlainWorld::evaluate(Turn& turn, const lang::Node& node) {
   if (node.op == Op::Constant) return node.immediate;
   if (node.op == Op::If) return evaluate(turn, node.operands[evaluate(turn, node.operands[0]) != 0 ? 1 : 2]);
+  if (node.op == Op::While) {
+    while (evaluate(turn, node.operands[0]) != 0) evaluate(turn, node.operands[1]);
+    return 0;
+  }
   std::vector<std::int64_t> in;
   in.reserve(node.operands.size());
   for (const lang::Node& operand : node.operands) in.push_back(evaluate(turn, operand));
+  if (node.op == Op::CountTurns) return count_turns(in[0], in[1], in[2], turn.loop_turns);
   if (node.op == Op::Sequence) return in.empty() ? 0 : in.back();
   if (node.op == Op::Clamp) return std::min(std::max(in[0], in[1]), in[2]);
   if (const auto result = in.empty() ? std::nullopt : calculate(node.op, in.front(), in.back())) {

@@ -195,6 +195,7 @@ void PlainWorld::take(Turn& turn, const std::vector<TransitionId>& transitions) 
     ++shared_.taken[id];
     run(turn, table_.transition(id).source, program_.transitions[id].action);
   }
+  for (const StateId state : left) npc.claims.erase(state);
 
   std::set<StateId> entered;
   for (const TransitionId id : transitions) {
@@ -217,7 +218,6 @@ void PlainWorld::take(Turn& turn, const std::vector<TransitionId>& transitions) 
 
 void PlainWorld::leave(Turn& turn, StateId state) {
   run(turn, state, program_.states[state].exit);
-  turn.npc.claims.erase(state);
   for (const TransitionId timer : table_.state(state).timers) turn.npc.timers.erase(timer);
   turn.npc.last_child[table_.state(state).parent] = state;
 }

@@ -162,10 +162,12 @@ void PlainWorld::apply(const Command& command) {
 
   if (const auto* send = std::get_if<SendEvent>(&command)) {
     const auto event = static_cast<EventId>(program_.usage.events.find(send->event).value_or(kNoEvent));
+    if (send->sender != kNoNpc && (find(send->sender) == nullptr || find(send->sender)->despawned)) return;
     if (const auto* id = std::get_if<NpcId>(&send->to)) {
-      if (find(*id) != nullptr) queue_.push_back({*id, kNoNpc, event, send->value});
+      if (find(*id) != nullptr) queue_.push_back({*id, send->sender, event, send->value});
     } else {
-      queue_for({symbols.find_selector(std::get<std::string>(send->to), {}).value_or(0)}, event, send->value);
+      queue_for({symbols.find_selector(std::get<std::string>(send->to), {}).value_or(0)}, event, send->value,
+                send->sender);
     }
   } else if (const auto* set = std::get_if<SetVariable>(&command)) {
     with_npc(set->npc, [&](PlainNpc& npc, PlainNpc& as_seen) {
@@ -213,11 +215,11 @@ void PlainWorld::apply(const Command& command) {
   }
 }
 
-void PlainWorld::queue_for(const lang::Selector& selector, EventId event, Fixed value) {
+void PlainWorld::queue_for(const lang::Selector& selector, EventId event, Fixed value, NpcId sender) {
   for (PlainNpc& npc : npcs_) {
     Turn turn{npc};
     if (selected_state(npc, selector.state) && (selector.filter.empty() || run(turn, kNoState, selector.filter) != 0)) {
-      queue_.push_back({npc.id, kNoNpc, event, value});
+      queue_.push_back({npc.id, sender, event, value});
     }
   }
 }

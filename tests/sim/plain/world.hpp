@@ -89,6 +89,7 @@ class PlainWorld {
     std::map<std::int64_t, std::int64_t> locals;
     StateId state = kNoState;  // whose code runs
     NpcId quarry = kNoNpc;     // of the move that is called next
+    std::int64_t loop_turns = 0;
   };
 
   struct Newcomer {
@@ -101,7 +102,7 @@ class PlainWorld {
   std::vector<Newcomer> first_npcs() const;
   void admit(const std::vector<Newcomer>& newcomers);
   void apply(const Command& command);
-  void queue_for(const lang::Selector& selector, EventId event, Fixed value);
+  void queue_for(const lang::Selector& selector, EventId event, Fixed value, NpcId sender = kNoNpc);
   void deliver();
   void move_all(bool walks);
   void end_tick();

@@ -135,6 +135,9 @@ class World {
   void send(NpcId npc, std::string_view event, double value = 0);
   // `selector` is a machine, one of its states, or "any".
   void send_all(std::string_view selector, std::string_view event, double value = 0);
+  // The same two, as if `sender` had sent the event: for what the player does to others.
+  void send_as(NpcId sender, NpcId npc, std::string_view event, double value = 0);
+  void send_all_as(NpcId sender, std::string_view selector, std::string_view event, double value = 0);
   void set(NpcId npc, std::string_view variable, const Datum& value);
   void set_world(std::string_view variable, const Datum& value);
   // The same two, for the value of an enum.
