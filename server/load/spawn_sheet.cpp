@@ -27,6 +27,14 @@ std::size_t count_known_titles(const CsvRecord& record) {
   }));
 }
 
+bool has_numbers(const CsvRecord& record) {
+  return std::ranges::any_of(record, [](const CsvField& field) {
+    return !field.text.empty() && field.text.find_first_not_of("-0123456789.,") == std::string::npos;
+  });
+}
+
+bool starts_with_number_column(const CsvRecord& record) { return record[0].text == "#" && count_filled(record) > 1; }
+
 struct SpawnHeader {
   char separator = ',';
   CsvRecord titles;
@@ -42,14 +50,17 @@ SpawnHeader find_spawn_header(const std::shared_ptr<const SourceFile>& file) {
     CsvRecord record;
     try {
       bool is_first = true;
+      CsvRecord comment;
       for (std::size_t row = 0; row < kRowsSearched && reader.next(record); ++row) {
         const std::size_t known = count_known_titles(record);
-        if (known < 2 && says_nothing(record)) continue;
-        const bool has_numbers = std::ranges::any_of(record, [](const CsvField& field) {
-          return !field.text.empty() && field.text.find_first_not_of("-0123456789.,") == std::string::npos;
-        });
+        if (known < 2 && says_nothing(record) && !starts_with_number_column(record)) {
+          if (count_filled(record) > 1) comment = record;
+          continue;
+        }
+        // Data with no header above it shows that the comment was one: "# of kids,Wage".
+        if (is_first && has_numbers(record) && comment.size() == record.size()) record = comment;
         const std::pair fitness{known, known > 0 || is_first ? count_filled(record) : 0};
-        if (fitness > best.fitness && !(has_numbers && known < 2)) best = {separator, record, fitness};
+        if (fitness > best.fitness && !(has_numbers(record) && known < 2)) best = {separator, record, fitness};
         is_first = is_first && count_filled(record) < 2;
       }
     } catch (const InputError&) {
@@ -69,8 +80,11 @@ class SpawnSheetReader {
     read_titles();
     CsvReader reader(table_.file, header_.separator);
     for (CsvRecord record; reader.next(record);) {
-      if (says_nothing(record) || std::ranges::equal(record, header_.titles, {}, &CsvField::text, &CsvField::text))
+      if (std::ranges::equal(record, header_.titles, {}, &CsvField::text, &CsvField::text)) continue;
+      if (says_nothing(record)) {
+        refuse_if_numbered(record);
         continue;
+      }
       if (record[0].line > header_.titles[0].line) {
         add_row(record);
       } else if (count_filled(record) >= std::max<std::size_t>(table_.columns.size(), 2)) {
@@ -81,6 +95,15 @@ class SpawnSheetReader {
   }
 
  private:
+  // "#7,Red,4" may be a shirt's number as well as a row that was put aside.
+  void refuse_if_numbered(const CsvRecord& comment) const {
+    const std::string& first = comment[0].text;
+    if (comment[0].line > header_.titles[0].line && comment.size() == header_.titles.size() &&
+        count_filled(comment) > 1 && first.size() > 1 && first[1] != ' ') {
+      refuse(comment[0], "is this row a comment? If so, put a space after the '#'; if not, leave the '#' out");
+    }
+  }
+
   void read_titles() {
     std::set<std::string> seen;
     for (const CsvField& title : header_.titles) {
@@ -88,7 +111,10 @@ class SpawnSheetReader {
       is_titled_.push_back(!name.empty());
       if (name.empty()) continue;
       if (!seen.insert(name).second) refuse(title, fmt::format("two columns are called '{}'", name));
-      table_.columns.push_back({{std::string(trimmed(title.text)), {table_.file, title.line, title.column}}, name});
+      const bool is_note =
+          titles_notes(name) || name == "name" || title.text.starts_with('#') || title.text.starts_with('_');
+      table_.columns.push_back(
+          {{std::string(trimmed(title.text)), {table_.file, title.line, title.column}}, name, is_note});
     }
     if (seen.empty()) refuse(header_.titles[0], "this header names no column");
     if (seen.contains("x") != seen.contains("y")) refuse(header_.titles[0], "the columns 'x' and 'y' go together");

@@ -15,8 +15,9 @@ namespace npcsim::program {
 
 struct SpawnTable {
   struct Column {
-    SourceText title;  // as written
-    std::string name;  // in lower case, with underscores between words
+    SourceText title;          // as written
+    std::string name;          // in lower case, with underscores between words
+    bool may_be_note = false;  // so it need not fill anything
   };
 
   struct Entry {

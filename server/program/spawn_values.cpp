@@ -107,7 +107,7 @@ std::vector<const SpawnTable::Column*> SpawnValues::idle_columns(const SpawnTabl
     const SpawnTable::Column& column = table.columns[number];
     const bool is_used = used_columns_.contains(number) || placing.contains(column.name) ||
                          count.find(column.name) != std::string_view::npos;
-    if (!is_used) idle.push_back(&column);
+    if (!is_used && !column.may_be_note) idle.push_back(&column);
   }
   return idle;
 }

@@ -93,7 +93,21 @@ def test_a_column_that_fills_nothing_is_warned_of():
     assert "t.csv:1:4" in result.stderr and "the column 'helth' fills nothing" in result.stderr
 
 
-@pytest.mark.parametrize("row, cause", [("0,2,1,cook", "cell (0, 2) is a wall"), ("9,0,1,cook", "off the 5 x 3 map"),
+@pytest.mark.parametrize("table", [
+    "#,Job,Health\n1,cook,4\n2,idler,6\n",
+    "Squad\n#;Job;Health\n1;cook;4\n# 9;cook;9\n2;idler;6\n",
+    "# of tails,Job,Health\n1,cook,4\n2,idler,6\n",
+    "# rats, by job\nJob,Health\ncook,4\nidler,6\n",
+    "Name,Job,Health,Notes,_born\nRemy Junior,cook,4,likes soup,May\nEmile,idler,6,,\n"])
+def test_numbering_comments_and_notes_lose_no_row_and_bring_no_warning(table):
+    write("t.csv", table)
+    assert measure("machine = 'rat'\ntable = 't.csv'", "count(rat)", "sum(rat, health)",
+                   "count(rat where it.job == cook)") == [2, 10, 1]
+    assert "t.csv" not in npcsim("check", scenario("machine = 'rat'\ntable = 't.csv'")).stdout
+
+
+@pytest.mark.parametrize("row, cause", [("#1,1,1,cook", "is this row a comment?"), ("0,2,1,cook", "cell (0, 2) is a wall"),
+                                        ("9,0,1,cook", "off the 5 x 3 map"),
                                         ("1,,1,cook", "'x' and 'y'"), ("1,1,many,cook", "many"), ("1,1,1,cok", "cook")])
 def test_a_bad_row_is_refused_at_its_line(row, cause):
     write("t.csv", f"x,y,health,job\n1,1,1,idler\n{row}\n")
