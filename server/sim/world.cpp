@@ -61,6 +61,7 @@ void run_next_tick(Engine& engine, FunctionRef<void()> inputs, bool partial,
 
 World::World(std::shared_ptr<const program::Program> program, const WorldOptions& options)
     : engine_(std::make_unique<Engine>(std::move(program), options)) {
+  if (options.watched != kNoNpc) watch({options.watched});
   run_phases(*engine_, [&] { spawn_first_npcs(*engine_); }, true);
 }
 

@@ -1,6 +1,8 @@
 // Seeds run with nothing logged or recorded. Being deterministic, the few that fail can be run again for that.
 #include "verify/trial.hpp"
 
+#include <fmt/core.h>
+
 #include <mutex>
 
 #include "replay/recording.hpp"
@@ -55,6 +57,16 @@ class Hearing {
   std::optional<RunError> error_;
 };
 
+void note_tick(const sim::World& world, Evidence& evidence) {
+  evidence.transitions.add_tick(world);
+  for (const sim::Remark& remark : world.remarks()) {
+    if (remark.refused_move.empty()) continue;
+    const auto& [parameter, argument] = remark.seen.front();
+    evidence.last_refused_move =
+        RefusedMove{world.tick(), fmt::format("{}, with {} = {}", remark.refused_move, parameter, to_string(argument))};
+  }
+}
+
 }  // namespace
 
 Verdict Outcome::verdict() const {
@@ -86,15 +98,17 @@ Evidence gather_evidence(const load::Bundle& bundle, const std::shared_ptr<const
                          const Incident& incident, const Failure* failure, unsigned threads,
                          const std::string& record_path) {
   Evidence evidence{.transitions = replay::TransitionLog(incident.npc)};
-  const replay::TimelineOptions options{.world = {.seed = incident.seed, .threads = threads, .log_transitions = true},
-                                        .record_path = record_path};
+  const replay::TimelineOptions options{
+      .world = {.seed = incident.seed, .threads = threads, .log_transitions = true, .watched = incident.npc},
+      .record_path = record_path};
   std::optional<replay::Timeline> timeline;
   try {
     timeline.emplace(bundle, program, options);
-    evidence.transitions.add_tick(timeline->world());
+    timeline->watch({incident.npc});  // the option covers tick 0, and a timeline keeps its own list after that
+    note_tick(timeline->world(), evidence);
     while (timeline->tick() < incident.tick) {
       timeline->step();
-      evidence.transitions.add_tick(timeline->world());
+      note_tick(timeline->world(), evidence);
     }
     const sim::World& world = timeline->world();
     if (const auto index = world.find(incident.npc))

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -70,9 +71,16 @@ struct Incident {
   NpcId npc = kNoNpc;
 };
 
+// A move of that NPC for which there was no way.
+struct RefusedMove {
+  Tick tick = 0;
+  std::string call;  // "go_to, with place = (9, 4)"
+};
+
 struct Evidence {
   std::string state;  // the NPC's, if there is one
   replay::TransitionLog transitions;
+  std::optional<RefusedMove> last_refused_move;
   std::size_t unborn = 0;  // spawned in that tick, to enter at the next
   bool recorded = false;   // an error at tick 0 leaves nothing to record
   Tick last_tick = 0;      // that was run to its end

@@ -64,6 +64,16 @@ lamps.toml: seeds 3..4, 20 ticks each
 """
 
 
+@pytest.mark.parametrize("block, tick", [('enter = "{}"', 0), ('after = {{ delay = "100ms", do = "{}" }}', 5)])
+def test_a_failure_names_the_last_move_that_found_no_way(block, tick):
+    path = write("s.toml", 'map.size = [9, 9]\nspawn = [{ machine = "ball", count = 2, at = [1, 1] }]\n'
+                           'expect = [{ name = "rolls", for = "ball", eventually = "x > 5", within = "1s" }]\n'
+                           "[machine.ball]\n" + block.format("go_to(point(30 + id, 1))"))
+    call = "go_to, with place = (30, 1)"
+    assert f"    last move that found no way: tick {tick}: {call}\n" in npcsim("test", path, status=1).stdout
+    assert f'"refused_move": {{"tick": {tick}, "call": "{call}"}}' in npcsim("test", path, "--json", status=1).stdout
+
+
 def test_the_printed_command_and_the_kept_recording_reproduce_a_failure():
     path = lamps(BREAKS, path="it's a folder/lamps.toml")
     options = ["--set", "limit=20", "--seeds", "5..9", "--ticks", 60]

@@ -9,12 +9,12 @@ import pytest
 from PIL import Image
 
 from clients import Client, connect
-from harness import NPCSIM, PATIENCE_SECONDS, npcsim, wait_until
+from harness import NPCSIM, PATIENCE_SECONDS, npcsim, wait_until, write
 from watchpost import ARMED, BED, BED_ID, GUARD, GUARD_ID, WATCHPOST, watchpost
 from windows import ACCENT, BAD, HEADLESS, WORLD, Display, Window, count, find, needs_viewer
 
 pytestmark = needs_viewer
-GOOD = "#5fd38d"
+BAR = "#579fff"  # the guard's colour, lightened
 NAME_OF_HP = (1310, 322)
 # X's numbers for the keys in these American places.
 KEY_Q, KEY_W, KEY_E, KEY_D, KEY_COMMA, KEY_PERIOD, KEY_SLASH = 24, 25, 26, 40, 59, 60, 61
@@ -48,7 +48,7 @@ def test_a_failures_recording_opens_on_the_failure_with_its_bar_regions_and_plot
     _, start = viewed(recording, "--from", 0, "--paused")
     above_map = (WORLD[0], WORLD[1], WORLD[2], WORLD[1] + 80)
     assert "ticks        40\n" in summary and find(failed, BAD, above_map) and not find(start, BAD, above_map)
-    assert count(failed, GOOD, WORLD) / count(start, GOOD, WORLD) == pytest.approx(0.6, abs=0.04)
+    assert count(failed, BAR, WORLD) / count(start, BAR, WORLD) == pytest.approx(0.6, abs=0.04)
     assert find(failed, ARMED) and not find(start, ARMED)
     assert find(failed, ACCENT, (250, 591, 400, 807))[1] > find(failed, ACCENT, (900, 591, 1050, 807))[1] + 100
 
@@ -107,3 +107,15 @@ def test_keys_on_other_layouts(display, serve, layout, forward, back, search):
         window.await_title("paused at tick 2 - NPC 2")
         window.xdotool("keydown", 37, "key", KEY_Q if layout == "ru" else 53, "keyup", 37)
         window.process.wait(PATIENCE_SECONDS)
+
+
+def test_select_wins_over_the_npc_of_a_failure(display, serve):
+    write("s.toml", 'machine.m.speed = 1\nspawn = [{ machine = "m", count = 3 }]\n'
+                    'expect = [{ name = "early", for = "m", never = "id == 2 and time > 100ms" }]')
+    npcsim("test", "s.toml", "--seeds", 1, "--failures", ".", status=1)
+    recording, = Path().glob("*.npcrec")
+    server = serve(recording, "--from", 6, "--paused")
+    for options, npc in [([], 2), (["--select", 1], 1)]:
+        with closing(Window(display, server.address, *options)) as window:
+            window.wait_until_open()
+            window.await_title(f"NPC {npc}")

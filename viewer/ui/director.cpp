@@ -39,9 +39,10 @@ void Director::open(Workspace& workspace) {
 void Director::attend_to_halt(Workspace& workspace) {
   const proto::Halt& halt = workspace.session.status().halt();
   const std::pair which(workspace.session.visits(), halt.number());
-  if (!halt.has_npc() || workspace.session.snapshot().tick() + 1 < halt.tick()) return;  // its place is not known yet
+  if (!halt.has_npc() || workspace.session.snapshot().tick() + 1 < halt.tick()) return;   // its place is not known yet
+  const bool yields_to_option = at_opening_npc_ && last_halt_ == decltype(last_halt_){};  // --select
   if (std::exchange(last_halt_, which) == which) return;
-  workspace.go_to(halt.npc());
+  if (!yields_to_option) workspace.go_to(halt.npc());
   workspace.look_back_wanted |= !halt.expectation().empty();
 }
 

@@ -75,6 +75,8 @@ Lines details(const Check& check) {
   lines.push_back(fmt::format("last transitions{}:{}", finding.incident.npc == kNoNpc ? " of any NPC" : "",
                               transitions.empty() ? " none" : ""));
   for (const auto& transition : transitions) lines.push_back("  " + to_string(transition));
+  if (const auto& move = finding.evidence.last_refused_move)
+    lines.push_back(fmt::format("last move that found no way: tick {}: {}", move->tick, move->call));
   if (check.incidents.size() > 1) lines.emplace_back("also:");
   for (const verify::Incident& other : std::span(check.incidents).subspan(1)) lines.push_back("  " + spell(other));
   if (check.failed_seeds > check.incidents.size()) {
@@ -121,6 +123,8 @@ JsonObject finding_json(const Finding& finding) {
       .object("values", values)
       .raw("transitions", transitions_json(finding.evidence.transitions))
       .text("reproduce", finding.reproduce);
+  if (const auto& move = finding.evidence.last_refused_move)
+    json.object("refused_move", JsonObject().whole("tick", move->tick).text("call", move->call));
   return finding.recording.empty() ? json : json.text("recording", finding.recording);
 }
 
