@@ -15,7 +15,7 @@ namespace {
 constexpr int kErrorHandlerIndex = 1;  // it stays at the bottom of the stack
 constexpr std::string_view kScriptChunk = "script";
 constexpr std::string_view kLibraryChunk = "library";
-constexpr const char* kOutOfMemory = "the script needs more than the 64 MB of memory that one call may use";
+constexpr const char* kOutOfMemory = "the script needs more than the 64 MiB of memory that one call may use";
 // Lua shares strings of up to 40 bytes, so whether one is allocated depends on earlier calls.
 constexpr std::size_t kLargestSharedString = 24 + 40 + 1;
 // Tables' slots cannot be told from Lua's own stack, which outlasts calls. The instruction budget bounds them,

@@ -245,9 +245,9 @@ ADVICE = "keep lasting state in the machine's vars"
     ("", "pcall(string.find, ('a'):rep(200), ('a*'):rep(20) .. 'b')", "steps"),
     ("", "table.move({}, 1, 1 << 50, 2)", "steps"),
     ("", "local function f() return 1 + f() end f()", "stack overflow"),
-    ("", "pcall(string.rep, 'x', 1 << 30)", "64 MB"),
-    ("", "local s = 'x' while true do s = s .. s end", "64 MB"),
-    ("", "local t = {} for i = 1, 1e9 do t[i] = {} end", "64 MB"),
+    ("", "pcall(string.rep, 'x', 1 << 30)", "64 MiB"),
+    ("", "local s = 'x' while true do s = s .. s end", "64 MiB"),
+    ("", "local t = {} for i = 1, 1e9 do t[i] = {} end", "64 MiB"),
 ])
 def test_a_mistake_stops_the_run_with_its_line_tick_and_npc(top, body, cause):
     message = refusal("run", state(body, top), "--ticks", 3).splitlines()[0]

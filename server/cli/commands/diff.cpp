@@ -86,7 +86,9 @@ class DiffCommand : public Command {
     } else if (comparison.first) {
       os::standard_output().write(comparison_text(comparison));
     } else {
-      os::standard_output().print("equal at every tick from 0 to {}\n", recordings[0]->last_tick());
+      os::standard_output().print("equal at every tick from {} to {}\n",
+                                  std::max(recordings[0]->first_tick(), recordings[1]->first_tick()),
+                                  recordings[0]->last_tick());
     }
     return comparison.first ? Exit::CheckFailed : Exit::Ok;
   }

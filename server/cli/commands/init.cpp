@@ -16,7 +16,7 @@ namespace npcsim::cli {
 namespace {
 
 constexpr std::string_view kStarterScenario = R"toml(# Villagers stroll about, and rest when they are tired.
-# Try `npcsim run` on this file, `npcsim check` after an edit, and `npcsim serve --watch` with npcsim-viewer.
+# Try `npcsim run` on this file, `npcsim check` after an edit, and `npcsim view` to watch it as you edit.
 format = 1
 rules = 2
 
