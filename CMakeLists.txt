@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(npcsim VERSION 1.0.0 DESCRIPTION "A headless, deterministic NPC simulation server" LANGUAGES CXX)
+project(npcsim VERSION 1.1.0 DESCRIPTION "A headless, deterministic NPC simulation server" LANGUAGES CXX)
 
 option(NPCSIM_VIEWER "Build the viewer, which needs SDL2 and Dear ImGui" ${PROJECT_IS_TOP_LEVEL})
 option(NPCSIM_WERROR "Treat compiler warnings as errors" OFF)

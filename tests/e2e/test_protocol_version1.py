@@ -1,22 +1,24 @@
-"""A client that knows only the schemas of protocol 1 must go on hearing what tests/proto/version1 holds."""
+"""A client that knows only one release's schemas must go on hearing what that release's folder in tests/proto holds."""
 import socket
 
+import pytest
 from google.protobuf import descriptor_pb2, descriptor_pool, message_factory, text_format
 
 from clients import GATE
 from harness import PATIENCE_SECONDS, write
 from keep import keep
 
-SCHEMAS = GATE.with_name("schemas.desc")
-CONVERSATION = GATE.with_name("conversation.txt")
-# Wording and timings may change; only whether they are there is frozen.
+FIRST_RELEASE = GATE.parent
+RELEASES = [FIRST_RELEASE, FIRST_RELEASE.with_name("version1.1")]
+# Wording, timings and compression may change; only whether they are there is frozen.
 FREE = {"Welcome.server": "*", "Goodbye.text": "*", "Reply.error": "*", "Halt.text": "*", "Breakpoint.text": "*",
-        "State.source": "*", "Transition.source": "*", "Summary.busy_us": 1, "Snapshot.actual_speed": 1}
+        "State.source": "*", "Transition.source": "*", "Summary.busy_us": 1, "Snapshot.actual_speed": 1,
+        "Notice.text": "*", "Reply.save": b"*"}
 
 
-def frozen_classes(*names):
+def frozen_classes(release, *names):
     pool = descriptor_pool.DescriptorPool()
-    for schema in descriptor_pb2.FileDescriptorSet.FromString(SCHEMAS.read_bytes()).file:
+    for schema in descriptor_pb2.FileDescriptorSet.FromString((release / "schemas.desc").read_bytes()).file:
         pool.Add(schema)
     factory = message_factory.MessageFactory(pool)
     return [factory.GetPrototype(pool.FindMessageTypeByName(f"npcsim.proto.{name}")) for name in names]
@@ -31,8 +33,8 @@ def mask(message):
                 mask(part)
 
 
-def converse(stream, lines):
-    client_message, server_message = frozen_classes("ClientMessage", "ServerMessage")
+def converse(release, stream, lines):
+    client_message, server_message = frozen_classes(release, "ClientMessage", "ServerMessage")
     for line in lines:
         yield line
         content = text_format.Parse(line[2:], client_message()).SerializeToString()
@@ -50,21 +52,22 @@ def converse(stream, lines):
                 yield "< " + text_format.MessageToString(message, as_one_line=True, use_short_repeated_primitives=True)
 
 
-def test_the_frozen_conversation(serve):
-    frozen = CONVERSATION.read_text().splitlines()
-    server = serve(write("gate.toml", GATE.read_text()), "--paused")
+@pytest.mark.parametrize("release", RELEASES, ids=lambda release: release.name)
+def test_the_frozen_conversation(serve, release):
+    frozen = (release / "conversation.txt").read_text().splitlines()
+    server = serve(write("gate.toml", (release / "scenario.toml").read_text()), "--paused")
     with socket.create_connection((server.host, server.port), PATIENCE_SECONDS) as connection:
-        heard = list(converse(connection.makefile("rwb"), [line for line in frozen if line.startswith(">")]))
+        heard = list(converse(release, connection.makefile("rwb"), [line for line in frozen if line.startswith(">")]))
     assert heard == frozen
 
 
 def test_it_sees_the_first_region_and_takes_water_for_a_wall(serve):
     server = serve(keep(), "--paused")
     with socket.create_connection((server.host, server.port), PATIENCE_SECONDS) as connection:
-        heard = list(converse(connection.makefile("rwb"), [
+        heard = list(converse(FIRST_RELEASE, connection.makefile("rwb"), [
             "> hello { min_version: 1 max_version: 1 }",
             "> request { with_snapshot: true view { rate: 0 inspect { npc: 0 } } }"]))
-    server_message, = frozen_classes("ServerMessage")
+    server_message, = frozen_classes(FIRST_RELEASE, "ServerMessage")
     scene, snapshot = (getattr(text_format.Parse(line[2:], server_message()), kind)
                        for kind in ("scene", "snapshot") for line in heard if line.startswith("< " + kind))
     first_states = (snapshot.npcs.added_states[0], snapshot.inspection.state)
