@@ -106,9 +106,9 @@ def test_numbering_comments_and_notes_lose_no_row_and_bring_no_warning(table):
     assert "t.csv" not in npcsim("check", scenario("machine = 'rat'\ntable = 't.csv'")).stdout
 
 
-@pytest.mark.parametrize("row, cause", [("#1,1,1,cook", "is this row a comment?"), ("0,2,1,cook", "cell (0, 2) is a wall"),
-                                        ("9,0,1,cook", "off the 5 x 3 map"),
-                                        ("1,,1,cook", "'x' and 'y'"), ("1,1,many,cook", "many"), ("1,1,1,cok", "cook")])
+@pytest.mark.parametrize("row, cause", [
+    ("0,2,1,cook", "cell (0, 2) is a wall"), ("9,0,1,cook", "off the 5 x 3 map"), ("1,,1,cook", "'x' and 'y'"),
+    ("1,1,many,cook", "many"), ("1,1,1,cok", "cook"), ("#1,1,1,cook", "is this row a comment?")])
 def test_a_bad_row_is_refused_at_its_line(row, cause):
     write("t.csv", f"x,y,health,job\n1,1,1,idler\n{row}\n")
     message = refusal("check", scenario("machine = 'rat'\ntable = 't.csv'"))
