@@ -191,8 +191,7 @@ Grammar loops() {
       {"step",
        {"for k = 1, {digit} do n = (n + k) % 100; {step} end",
         "for k = {number} % 5, -1, -1.5 do for j = k, 2 do n = (n * 2 + j) % 100 end end",
-        "local other = nearest({state}); for k = 0, 1 do wait = other and other.time_in_state % 1s or 0s; other = pal "
-        "end",
+        "local who = nearest({state}); for k = 0, 1 do wait = who and who.time_in_state % 1s or 0s; who = pal end",
         "n = n % 50; n *= {number} % 3", "n /= 1 + {digit}", "wait /= 2"}},
       {"fault",
        {"for k = 1, 2, id % 3 do n = k end", "for k = 1, 3 do for j = 1, id % 2 * 4000 do flag = true end end"}},
