@@ -13,8 +13,7 @@ namespace npcsim::replay {
 void encode(const Value& value, proto::Value& message);
 void encode(const sim::Command& command, proto::Command& message);
 
-// These throw InputError for a number out of range, a missing part, an expression and a SetParam.
-Value decode(const proto::Value& message);
+// Throws InputError for a number out of range, a missing part, a field of the wrong type, an expression and a SetParam.
 sim::Command decode(const proto::Command& message);
 
 }  // namespace npcsim::replay

@@ -100,6 +100,33 @@ def test_unknown_fields_and_messages_are_passed_over(serve):
         (5, True), (9, False)]
 
 
+def field(number, content):
+    return bytes([number << 3 | 2, len(content)]) + content
+
+
+def fields_of_every_type(number):
+    varint, double, group, single = (bytes([number << 3 | wire_type]) for wire_type in (0, 1, 3, 5))
+    return [varint + b"\1", double + bytes(8), field(number, b""), group + bytes([number << 3 | 4]), single + bytes(4)]
+
+
+def ask_raw(connection, command):
+    connection.socket.sendall(frame(field(2, b"\x08\x07" + field(15, command))))
+    return next_reply(connection)
+
+
+def test_a_command_with_a_field_of_the_wrong_type_is_refused(serve):
+    connection = dial(serve("tag", "--paused"), frame(HELLO))
+    event = b"\x08\x01" + field(3, b"tagged")
+    assert ask_raw(connection, field(1, event + b"\x21" + struct.pack("<d", 2))).error == ""
+    assert "another type" in ask_raw(connection, field(1, event + b"\x25" + struct.pack("<f", 2))).error
+
+    parts = [part for number in range(1, 8) for part in fields_of_every_type(number)]
+    parts += [field(number, part) for number in (1, 2, 3) for part in parts]
+    for kind in range(1, 14):
+        for command in fields_of_every_type(kind) + [field(kind, part) for part in parts]:
+            assert ask_raw(connection, command).id == 7, command
+
+
 def test_frames_may_be_split_at_any_byte(serve):
     connection = dial(serve("tag"))
     for byte in frame(HELLO) + frame(PING):
