@@ -49,6 +49,16 @@ def test_without_any_font_it_draws_text_in_its_own(serve, tmp_path):
     assert 30 < sum(scenario_name.histogram()[160:]) < 1500
 
 
+@pytest.mark.parametrize("one, other", [("123456781", "123456782"), ('"123456781s"', '"123456782s"')])
+def test_a_long_value_among_many_variables_is_shown_to_its_end(serve, one, other):
+    def inspector(value):
+        others = ", ".join(f"v{number} = 0" for number in range(19))
+        write("many.toml", f'[machine.a]\nvars = {{ gold = {value}, {others} }}\n[[spawn]]\nmachine = "a"\n')
+        return screenshot(serve("many.toml", "--paused"), "--select", 0).crop((1100, 60, 1440, 700)).tobytes()
+
+    assert inspector(one) == inspector(one) != inspector(other)
+
+
 def test_each_npc_is_drawn_where_the_trace_has_it(serve):
     npcsim("run", "tag", "--ticks", 300, "--trace", "trace.csv")
     server = serve("tag", "--paused")

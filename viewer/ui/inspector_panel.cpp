@@ -77,8 +77,15 @@ void timers(const Workspace& workspace, const proto::Inspection& npc) {
   }
 }
 
+// Only a number's later decimals may be out of sight: without any other digit, or its unit, it would be misread.
+std::string_view needed_part(const proto::NamedValue& variable) {
+  const std::string_view text = variable.text();
+  return variable.value().has_number() ? text.substr(0, std::min(text.find('.'), text.size()) + 2) : text;
+}
+
 // Where there are many, numbers, times and truths with short names stand two to a row.
-void variables(Workspace& workspace, const proto::Inspection& npc) {
+// One that has had a long value keeps a row to itself, so that the rows do not swap at every tick.
+void variables(Workspace& workspace, const proto::Inspection& npc, std::set<std::string>& long_ones) {
   constexpr int kMostInOneColumn = 8;
   const float half = std::floor((ImGui::GetContentRegionAvail().x - px(8)) / 2);
   const float short_value = px(54);
@@ -86,8 +93,14 @@ void variables(Workspace& workspace, const proto::Inspection& npc) {
     const proto::Value& value = variable.value();
     return npc.variables_size() > kMostInOneColumn &&
            (value.has_number() || value.has_boolean() || value.has_duration_us()) &&
-           text_size(variable.name(), Face::Small).x + px(3) <= half - short_value;
+           text_size(variable.name(), Face::Small).x + px(3) <= half - short_value &&
+           !long_ones.contains(variable.name());
   };
+  for (int index = 0; index < std::min(npc.variables_size(), kMostRows); ++index) {
+    const proto::NamedValue& variable = npc.variables(index);
+    if (text_size(needed_part(variable), Face::Small).x > short_value - ImGui::GetStyle().FramePadding.x)
+      long_ones.insert(variable.name());
+  }
   for (const bool in_pairs : {true, false}) {
     int shown = 0;
     for (int index = 0; index < std::min(npc.variables_size(), kMostRows); ++index) {
@@ -175,6 +188,7 @@ void InspectorPanel::show(Workspace& workspace) {
   const proto::Inspection& npc = *workspace.inspection();
   if (std::exchange(shown_npc_, npc.npc()) != npc.npc()) {
     result_.clear();
+    long_variables_.clear();
     height_ = 0;
   }
   if (npc.controlled()) label_at_right("controlled", palette::kGood, Face::Small);
@@ -187,7 +201,7 @@ void InspectorPanel::show(Workspace& workspace) {
   ImGui::PushFont(font(Face::Small));
   event_buttons(workspace, npc);
   if (folding_heading("VARIABLES AND TIMERS")) {
-    variables(workspace, npc);
+    variables(workspace, npc, long_variables_);
     timers(workspace, npc);
   }
   evaluator(workspace, npc);

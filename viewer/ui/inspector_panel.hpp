@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
 
 #include "ui/workspace.hpp"
@@ -22,6 +23,7 @@ class InspectorPanel {
 
   std::string expression_;
   std::string evaluated_;
+  std::set<std::string> long_variables_;
   std::string result_;
   std::optional<std::uint32_t> shown_npc_;
   double height_ = 0;
